@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SUITE ?= bookworm
+CUTS ?= 3
 
-.PHONY: play test lint bench screens drawings
+.PHONY: play test test-pi lock lint bench screens drawings
 
 play: .venv/installed
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/shutbox play; else $(BIN)/shutbox mock --autoplay 1; fi
 
-test: .venv/installed-dev
+test: .venv/installed-dev tests/web/node_modules
 	$(BIN)/pytest -n auto
+
+test-pi: .venv/installed-dev
+	$(BIN)/python -m tests.pi.system $(SUITE)
+	SHUTBOX_PI=$(SUITE) SHUTBOX_CUTS=$(CUTS) $(BIN)/pytest -n 2 --dist loadfile -rPs tests/pi/trial_*.py
+
+lock: .venv/installed-dev
+	$(BIN)/python -m tests.pi.lock >systemd/requirements.lock
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -18,8 +27,9 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.bench $(ONLY)
 
-screens: .venv/installed
+screens: .venv/installed-dev
 	$(BIN)/python -m shutbox.mock.gallery docs/images
+	$(BIN)/python -m tests.web.pictures docs/images
 
 drawings: .venv/installed-dev
 	$(BIN)/python -m hardware.draw_all
@@ -34,3 +44,8 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/installed
+
+# Without npm, the few tests that need these are skipped.
+tests/web/node_modules: tests/web/package.json
+	@if command -v npm >/dev/null; then \
+		npm install --prefix tests/web --silent --no-package-lock --no-audit --no-fund && touch $@; fi

@@ -18,6 +18,8 @@ MARGIN = 4.0
 
 
 class Piece(NamedTuple):
+    """One part to cut: its outline, and what is engraved on it."""
+
     name: str
     cut: BaseGeometry
     engraving: BaseGeometry

@@ -32,6 +32,8 @@ END_PLAY = 1.0  # of the whole row, along the rod
 
 @dataclass(frozen=True)
 class Design:
+    """The few choices from which every dimension follows."""
+
     tiles: int = 9
     thickness: float = 3.0
     kerf: float = 0.15

@@ -27,6 +27,8 @@ def magnet(design: Design) -> BaseGeometry:
 
 
 class _Drawing:
+    """An SVG that is being built up, in millimetres."""
+
     def __init__(self, left: float, bottom: float, right: float, top: float) -> None:
         self._left, self._top, self._frame = left, top, box(left, bottom, right, top)
         self._size = right - left, top - bottom

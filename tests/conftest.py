@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from shutbox.commands import flags, main
-from tests.evening import Evening
+from tests.helpers import BoxUnderTest
 
 settings.register_profile(
     "seeded",
@@ -36,7 +36,7 @@ def new_box(tmp_path):
     def new_box(*settings, folder=tmp_path / "data", **options):
         for box in made:
             box.close()
-        made.append(Evening(folder, *settings, **options))
+        made.append(BoxUnderTest(folder, *settings, **options))
         return made[-1]
 
     yield new_box

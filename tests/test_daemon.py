@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from shutbox import daemon
+from shutbox import assembly
 from shutbox.logs import BURST, WINDOW, RateLimit
-from shutbox.mock.autoplay import Player
+from shutbox.mock.autoplay import SimulatedPlayer
 from shutbox.screen.draw import draw
 
 CHI_SQUARED_35_AT_ONE_IN_A_THOUSAND = 66.6
@@ -16,8 +16,8 @@ CHI_SQUARED_35_AT_ONE_IN_A_THOUSAND = 66.6
 
 def test_generated_dice_are_fair_and_independent(monkeypatch):
     seeded = random.Random(1)
-    monkeypatch.setattr(daemon, "SystemRandom", lambda: seeded)
-    pairs = Counter(daemon.fair_dice(2).faces for _ in range(36_000))
+    monkeypatch.setattr(assembly, "SystemRandom", lambda: seeded)
+    pairs = Counter(assembly.fair_dice(2).faces for _ in range(36_000))
     assert len(pairs) == 36
     assert (
         sum((seen - 1000) ** 2 / 1000 for seen in pairs.values())
@@ -28,7 +28,7 @@ def test_generated_dice_are_fair_and_independent(monkeypatch):
 def test_generated_dice_cannot_be_seeded_from_within():
     def throws():
         random.seed(1)
-        return [daemon.fair_dice(2) for _ in range(30)]
+        return [assembly.fair_dice(2) for _ in range(30)]
 
     assert throws() != throws()
 
@@ -44,11 +44,12 @@ def test_a_throw_is_on_disk_before_any_of_it_is_on_the_bus(box, monkeypatch):
     assert sizes[0] > before
 
 
-def test_a_flip_is_drawn_during_its_debounce_and_shown_only_after_it(box):
-    rig = box.play("tap; roll 3 5; edge 5 down; wait 0.001").rig
+def test_a_flip_is_drawn_during_its_debounce_and_shown_only_after_it(new_box):
+    rig = new_box(live=True).play("tap; roll 3 5").rig
     before = rig.report()
     draw.cache_clear()
-    rig.daemon.sleep_until(rig.now)
+    rig.set_tile(5, down=True)
+    rig.wait(0.001)
     assert (rig.report(), draw.cache_info().misses) == (before, 1)
     rig.settle()
     assert "3 more" in rig.report()["text"]
@@ -56,7 +57,7 @@ def test_a_flip_is_drawn_during_its_debounce_and_shown_only_after_it(box):
 
 
 def test_a_thousand_games_leave_nothing_behind(box):
-    player, blocks = Player(box.rig, 1), []
+    player, blocks = SimulatedPlayer(box.rig, 1), []
     for _ in range(5):
         assert all(player.play_game()["winners"] for _ in range(200))
         gc.collect()

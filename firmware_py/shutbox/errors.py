@@ -1,7 +1,10 @@
-"""The two ways in which a command fails. Each carries one message that says what to do."""
+"""The ways in which a command fails. Each carries one message that says what to do."""
 
 import difflib
 from collections.abc import Iterable
+from typing import Literal
+
+MistakeKind = Literal["unreadable", "syntax", "unknown", "value", "conflict"]
 
 
 class ShutboxError(Exception):
@@ -9,11 +12,25 @@ class ShutboxError(Exception):
 
     exit_code = 1
 
+    def __init__(self, cause: object, *, fix: str = "") -> None:
+        super().__init__(f"{cause}. {fix}" if fix else cause)
+        self.cause, self.fix = str(cause), fix
+
 
 class UsageError(ShutboxError):
     """A mistake in flags, settings or a script."""
 
     exit_code = 2
+
+
+class SettingsError(UsageError):
+    """A mistake in the settings, with enough about it to be shown in any language."""
+
+    def __init__(
+        self, place: object, detail: str, kind: MistakeKind, *, setting: str = "", line: int = 0
+    ) -> None:
+        super().__init__(f"{place}: {detail}")
+        self.detail, self.kind, self.setting, self.line = detail, kind, setting, line
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

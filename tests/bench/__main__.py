@@ -1,21 +1,27 @@
 """`make bench`, or `make bench ONLY="flips solver"`. docs/performance.md explains each figure."""
 
+import compileall
 import sys
 
-from tests.bench import loop, scale
+import shutbox
+from tests.bench import loop, migration, scale, slow_card
 
 BENCHMARKS = {
     "flips": loop.flips,
     "busy": loop.busy,
+    "slow-card": slow_card.slow_card,
     "idle": loop.idle,
     "start": loop.start,
     "solver": scale.solver,
     "store": scale.store,
+    "migration": migration.migration,
     "memory": scale.memory,
 }
 
 if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
     sys.exit(f"There is no benchmark {unknown.pop()}. Use: {' '.join(BENCHMARKS)}")
+# An installed box is compiled, as the baseline's libraries are. A checkout may not be.
+compileall.compile_dir(shutbox.__path__[0], quiet=1)
 missed = False
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n{name}")

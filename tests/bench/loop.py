@@ -8,7 +8,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from statistics import median, quantiles
 
-from shutbox.mock.autoplay import Player
+from shutbox.mock.autoplay import SimulatedPlayer
 from tests.bench.stage import DEBOUNCE, FULL_FRAME, SEED, perform, rehearsal
 
 GAMES = 8
@@ -33,7 +33,7 @@ def ratios(name, ours, theirs, most):
 
 def flips():
     with rehearsal() as games:
-        player = Player(games, SEED)
+        player = SimulatedPlayer(games, SEED)
         for _ in range(GAMES):
             player.play_game()
     for hertz, most in ((SLOW, 0.5), (FAST, 0.65)):
@@ -83,7 +83,7 @@ def pages(port):
             else:
                 reading.register(page, selectors.EVENT_READ)
             page.connect(("127.0.0.1", port))
-            page.sendall(b"GET /api/events HTTP/1.1\r\nHost: box\r\n\r\n")
+            page.sendall(b"GET /page/story HTTP/1.1\r\nHost: box\r\n\r\n")
         (reader := threading.Thread(target=read)).start()
         try:
             yield
@@ -103,7 +103,7 @@ def frames_after_debounce(name, performance):
 def busy():
     chance = random.Random(SEED)
     with rehearsal() as tumbles:
-        player, tumbling = Player(tumbles, SEED), 0
+        player, tumbling = SimulatedPlayer(tumbles, SEED), 0
         while tumbling < 25:
             if not (tumbles.daemon.box.can_throw and tumbles.report()["phase"] == "ready"):
                 tumbles.edges, known = [], tumbles.edges

@@ -7,13 +7,18 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+import msgspec
+from msgspec.structs import replace
+
 from shutbox.game import contest
 from shutbox.game.rules import Rules
 from shutbox.game.solver import Solver
-from shutbox.mock.autoplay import Player
+from shutbox.history import season
+from shutbox.store import backups
 from shutbox.store.database import Database
-from tests.evening import SHUTBOX, Evening
 from tests.game.plain_recursion import PlainRecursion
+from tests.helpers import SHUTBOX, BoxUnderTest
+from tests.store.folders import copy_of, twenty_games
 
 
 def timed(work):
@@ -43,43 +48,63 @@ def solver():
 def store():
     with tempfile.TemporaryDirectory(dir=".", prefix=".bench-") as name:
         few, many = (_with_games(Path(name, str(count)), count) for count in (100, 100_000))
-        runs = [[_store_times(folder) for folder in (few, many)] for _ in range(60)]
-    for index, measure in enumerate(("start-up", "a throw", "the records screen")):
+        runs = [[_store_times(folder) for folder in (few, many)] for _ in range(30)]
+    measures = ("start-up", "a throw", "picking a name", "opening a table", "adding up the tables")
+    for index, measure in enumerate(measures):
         short, long = (1000 * median(run[which][index] for run in runs) for which in (0, 1))
         yield (
             f"{measure}, 100,000 games against 100",
             long / short,
-            1.5,
+            None if measure.startswith("adding") else 1.5,
             f"{long:.2f} / {short:.2f} ms",
         )
 
 
 def _with_games(folder, count):
-    with closing(Evening(folder)) as box:
-        player = Player(box.rig, 1)
-        for _ in range(20):
-            player.play_game()
-    with closing(Database.for_writing(folder)) as database, database.transaction():
-        played = [game for _, game in database.games()]
-        for number in range(count - len(played)):
-            database.put_game(None, played[number % len(played)])
+    played = twenty_games(folder)
+    with closing(Database.for_writing(folder / "shutbox.db")) as database, database.transaction():
+        games = (_named(copy_of(played, n), n, max(3, count // 50)) for n in range(20, count))
+        database.put_games(list(games))
+    backups.make(folder, durable=True)
+    _add_up(folder)
     return folder
 
 
+def _named(game, number, players):
+    names = (f"Regular {(number + seat) % players}" for seat in range(len(game.seats)))
+    seats = (replace(seat, name=name) for seat, name in zip(game.seats, names, strict=True))
+    return replace(game, seats=tuple(seats))
+
+
+def _add_up(folder):
+    season.work(msgspec.json.encode((str(folder), 9)))
+
+
 def _store_times(folder):
-    with closing(Evening(folder, durable=True)) as box:
+    """As on a Pi, the check of the whole file runs in the background."""
+    with closing(BoxUnderTest(folder, durable=True, live=True)) as box:
         rig = box.rig
 
         def let_go():
             rig.set_button(down=False)
             rig.settle()
 
-        box.choose("New game").play("hold" if box.phase == "menu" else "").play("down 1; up 1; tap")
+        box.choose("new-game").play("down 1; up 1; tap")
+        box.close()
         start_up = timed(rig.reboot)
         box.play("press; wait 0.1")
         throw = timed(let_go)
-        box.play("wait 1; menu").move_to("Records").play("press; wait 1")
-        return start_up, throw, timed(let_go)
+        while not rig.daemon.box.regulars.recent:
+            time.sleep(0.01)
+            rig.wait(0)
+        box.choose("new-game").play("menu").move_to("Players").play("hold")
+        assert box.move_to("Names").play("hold; press; wait 1").headline.startswith("Regular")
+        name = timed(let_go)
+        box.play("wait 1; menu").move_to("Scores").play("hold").move_to("All time")
+        box.play("press; wait 1")
+        table = timed(let_go)
+        assert "Won" in box.play("wait 1").text
+    return start_up, throw, name, table, timed(lambda: _add_up(folder))
 
 
 def memory():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,9 +47,12 @@ class Rehearsal(Rig):
 
 
 @contextmanager
-def rehearsal(*settings):
-    with tempfile.TemporaryDirectory() as folder, closing(Rehearsal(settings, Path(folder))) as rig:
-        yield rig
+def rehearsal(*settings, data=None):
+    with tempfile.TemporaryDirectory() as folder:
+        if data:
+            shutil.copytree(data, folder, dirs_exist_ok=True)
+        with closing(Rehearsal(settings, Path(folder))) as rig:
+            yield rig
 
 
 class Flip(NamedTuple):
@@ -62,9 +66,13 @@ class Performance(NamedTuple):
     start: float
     resident: float
     wake_ups: float
+    sync: float  # the seconds that one took
 
 
-def perform(program, rehearsed, hertz, *settings, idle=0, lead_in=0, meanwhile=None):
+def perform(
+    program, rehearsed, hertz, *settings, idle=0, lead_in=0, meanwhile=None, data=None, until=""
+):
+    """`data` is a folder to start from, and `until` a file in it to wait for."""
     edges = rehearsed.edges
     if program == "baseline":  # it has no game, so it needs only the flips, and no thinking time
         tiles, levels, edges = [edge for edge in edges if edge[3]], {}, []
@@ -78,11 +86,15 @@ def perform(program, rehearsed, hertz, *settings, idle=0, lead_in=0, meanwhile=N
             rehearsed.first_picture + b"".join(e[3] or b"" for e in edges)
         )
         (folder / "settings.toml").touch()
+        if data:
+            shutil.copytree(data, folder / "data")
+            os.sync()
         flags = ["--data", str(folder / "data"), "--config", str(folder / "settings.toml")]
         plan = {
             "hertz": hertz,
             "seed": SEED,
             "idle": idle,
+            "until": until and str(folder / "data" / until),
             "lead_in": lead_in,
             "edges": [edge[:3] for edge in edges],
             "gpios": [rehearsed.settings.pins.button, *rehearsed.settings.tile_pins],
@@ -116,7 +128,12 @@ def perform(program, rehearsed, hertz, *settings, idle=0, lead_in=0, meanwhile=N
     shown = [flip for flip in flips if flip]
     wake_ups = result["wake_ups"] / (idle or 1)
     return Performance(
-        shown, len(flips) - len(shown), start and start.seconds, result["resident"], wake_ups
+        shown,
+        len(flips) - len(shown),
+        start and start.seconds,
+        result["resident"],
+        wake_ups,
+        result["sync"],
     )
 
 

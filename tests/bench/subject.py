@@ -53,6 +53,13 @@ def wake_ups():
     return sum(from_proc(task, "voluntary_ctxt_switches") for task in others)
 
 
+def one_sync():
+    began = time.monotonic()
+    with Path(plan["pictures"]).open("rb") as file:
+        os.fdatasync(file)
+    return time.monotonic() - began
+
+
 def hand():
     lit.wait()
     start = time.monotonic() + plan["lead_in"]
@@ -65,11 +72,14 @@ def hand():
         else:
             pin.drive_low() if down else pin.drive_high()
     time.sleep(0.5)
+    while plan["until"] and not Path(plan["until"]).exists():
+        time.sleep(0.1)
     before = wake_ups()
     time.sleep(plan["idle"])
     result = {
         "wake_ups": wake_ups() - before,
         "resident": from_proc(Path("/proc/self"), "VmRSS") / 1024,
+        "sync": one_sync(),
         "edges": edges,
         "transfers": [(*times, data.hex()) for *times, data in transfers],
     }
@@ -82,8 +92,8 @@ threading.Thread(target=hand, daemon=True).start()
 if sys.argv[2] == "baseline":
     runpy.run_path(str(Path(__file__).with_name("baseline.py")), {"plan": plan})
 else:
-    from shutbox import commands, daemon
+    from shutbox import assembly, commands
 
     dice = random.Random(plan["seed"])  # the same throws as in the rehearsal
-    daemon.SystemRandom = lambda: dice
+    assembly.SystemRandom = lambda: dice
     commands.main(plan["arguments"])

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from PIL import Image
 
-from tests.evening import ROOT, SHUTBOX, json_lines, shutbox
+from tests.helpers import ROOT, SHUTBOX, json_lines, shutbox
 
 SCRIPT = "# a turn\ntap\n\nROLL 3, 5  # eight\ndown 5 4\n"
 
@@ -41,14 +41,16 @@ def test_json_is_one_object_for_each_command(mock, encoding, line_end):
             "one_die": False,
             "scores": [[]],
             "winners": [],
-            "text": ["Player 1", "Lift 4", "You threw 8"],
+            "text": ["Player 1", "40 still up", "Lift 4", "Too much: you threw 8"],
         }.items()
     )
 
 
 def test_the_manual_names_every_key(mock):
     manual = (ROOT / "docs/mock.md").read_text()
-    assert [key for key in json.loads(mock("tap", "--json")[1]) if f"`{key}`" not in manual] == []
+    assert [
+        key for key in json.loads(mock("choose records", "--json")[1]) if f"`{key}`" not in manual
+    ] == []
 
 
 def test_plain_output_is_for_people(mock):
@@ -137,3 +139,32 @@ def test_a_mistake_in_flags_is_one_line(cli, arguments, message):
     status, _, errors = cli(*arguments.split())
     assert (status, errors.count("\n")) == (2, 1)
     assert message in errors
+
+
+def test_choose_reports_its_gestures(mock):
+    reports = json_lines(mock("choose rules.rounds=3\ntap\nCHOOSE New_Game", "--json")[1])
+    assert [report.get("gestures") for report in reports] == [2, None, 2]
+
+
+def test_expect_passes_quietly(mock):
+    checks = "phase=flipping", "flipped = [5]", 'verdict="short"', "one_die=False", "to_beat=null"
+    lines = ["tap", "roll 3 5", "down 5", *(f"expect {check}" for check in checks)]
+    assert mock("\n".join(lines), "--json")[::2] == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("expect phase=lobby", 1, 'expected phase=lobby, but it is "ready"'),
+        ("expect players=true", 1, "but it is 1"),
+        ("expect phaze=ready", 2, "Did you mean phase?"),
+        ("expect ready", 2, "is not key=value"),
+        ("choose add-playr", 2, "Did you mean add-player?"),
+        ("choose rules.rounds=3", 2, "does not offer 'rules.rounds=3' just now"),
+        ("choose rules.variant=tai", 2, "Did you mean thai?"),
+        ("choose", 2, "Use one of: new-game"),
+    ],
+)
+def test_a_failed_check_or_choice_names_its_line(mock, line, status, message):
+    got, _, error = mock(f"tap\n{line}\ntap")
+    assert (got, "line 2: " in error, message in error) == (status, True, True)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.evening import shutbox
+from tests.helpers import shutbox
 
 
 def test_moves_come_best_first_and_seats_in_playing_order(cli):
@@ -62,3 +62,10 @@ def test_a_long_solve_shows_progress_on_a_terminal(monkeypatch):
 def test_mistakes(cli, flags, message):
     status, _, errors = cli("odds", *flags.split())
     assert (status, message in errors) == (2, True)
+
+
+def test_with_a_throw_the_chart_is_from_after_its_best_move(cli):
+    output = cli("odds", "--open", "1,2,4", "--dice", "3,3")[1]
+    after = cli("odds", "--open", "1")[1]
+    assert "Final score after 4+2" in output
+    assert output.splitlines()[-2:] == after.splitlines()[-2:]

@@ -11,10 +11,11 @@ import textwrap
 import pytest
 
 from shutbox.config.schema import Display
+from shutbox.errors import SettingsError
 from shutbox.mock.panel import Panel
-from shutbox.screen.compose import message_view
+from shutbox.screen import cannot_start
 from shutbox.screen.draw import draw
-from tests.evening import SHUTBOX, shutbox
+from tests.helpers import SHUTBOX, shutbox
 
 
 @pytest.fixture
@@ -86,9 +87,8 @@ def test_a_broken_settings_file_shows_its_error_on_the_oled(cli, tmp_path, monke
     status, _, error = cli("run", "--config", file)
     message = "box.tiles: 11 is not allowed. Use one of: 9, 10, 12."
     assert (status, error) == (2, f"shutbox: {file}: {message}\n")
-    assert (
-        panel.picture().tobytes() == draw(message_view("Fix the settings file:", message)).tobytes()
-    )
+    shown = cannot_start.view_of(SettingsError(file, message, "value"), "en")
+    assert panel.picture().tobytes() == draw(shown).tobytes()
 
 
 # The command, with a hand that works the button. Holds are shortened.
@@ -96,7 +96,9 @@ WITH_A_HAND = textwrap.dedent("""
     import sys, threading, time
     from gpiozero import Device
     from shutbox import commands, daemon
+    from shutbox.parts.display import Display
     from shutbox.referee import react
+    from shutbox.referee.modes import InMenu
     react.HOLD, react.LONG_HOLD = 0.3, 1
     made, init = [], daemon.Daemon.__init__
     daemon.Daemon.__init__ = lambda self, *a: (init(self, *a), made.append(self))[0]
@@ -106,10 +108,10 @@ WITH_A_HAND = textwrap.dedent("""
             time.sleep(0.01)
         button = Device.pin_factory.pin(23)
         while True:
-            text = made[0].view.text
-            is_there = "Shut down" in text
+            text = made[0].part(Display).view.text
+            is_there = text[:1] in (["Options"], ["Shut down"], ["Shut down?"])
             button.drive_low()
-            time.sleep(0.4 if is_there else 0.03 if made[0].box.menu else 1.1)
+            time.sleep(0.4 if is_there else 0.03 if isinstance(made[0].box.mode, InMenu) else 1.1)
             button.drive_high()
             time.sleep(0.06)
 

@@ -1,16 +1,18 @@
 import csv
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from shutbox.referee.events import Named
-from tests.evening import IN_ORDER, SCORE_42, SCORE_43, SHUT, stored
+from tests.helpers import IN_ORDER, SCORE_42, SCORE_43, SHUT, SHUTBOX, shutbox, stored
 
 
 @pytest.fixture
 def box(new_box):
     """Still running, with two finished games and one under way."""
     box = new_box(IN_ORDER).play(f"tap; {SHUT}; tap; up all; down 2")
-    box.rig.daemon.post(Named(("=1+1", "[b]Zoë")))
+    box.rig.daemon.inbox.post(Named(("=1+1", "[b]Zoë")))
     return box.play(f"tap; up all; {SCORE_43}; up all; {SCORE_42}; tap; up all; tap")
 
 
@@ -42,7 +44,8 @@ def test_the_table_shows_names_as_they_are(cli, box):
 
 
 def test_the_menu_shows_the_records_and_the_faces(box):
-    assert box.choose("Records").text[1:6] == ["Best 0", "Shut boxes", "1", "Games played", "2"]
+    text = box.choose("records").text
+    assert (text[0], text[3:5], text[8]) == ("Record 0", ["Boxes shut", "1"], "2")
     assert box.play("tap").text[1:6] == ["18 in all", "7", "1", "1", "2"]
 
 
@@ -51,10 +54,23 @@ def test_an_empty_folder_has_no_games_and_stays_empty(cli, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-def test_a_backup_of_a_running_box_is_whole_and_overwrites_nothing(cli, box, tmp_path):
-    arguments = ("scores", "--data", box.folder, "--backup", tmp_path / "shutbox.db")
-    assert [cli(*arguments)[0] for _ in range(2)] == [0, 2]
-    assert stored(cli, tmp_path) == stored(cli, box.folder)
+@pytest.mark.parametrize("form", [[], ["--csv"], ["--json"]])
+def test_output_that_cannot_be_written_is_not_blamed_on_the_games(box, form):
+    command = [*SHUTBOX, "scores", "--data", box.folder, *form]
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    message = "shutbox: cannot write the output: No space left on device\n"
+    assert (done.returncode, done.stderr) == (1, message)
+
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as piped:
+        piped.stdout.close()
+        assert (piped.stderr.read(), piped.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize("command", ["scores", "scores --csv", "names"])
+def test_names_are_written_as_utf_8(box, monkeypatch, command):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "Zoë" in shutbox(*command.split(), "--data", box.folder, encoding="utf-8").stdout
 
 
 def test_a_name_is_renamed_or_removed_everywhere(cli, box):

@@ -6,7 +6,7 @@ from shutbox.config import loading, saving
 from shutbox.config.schema import Settings
 from shutbox.config.values import KINDS
 from shutbox.errors import UsageError
-from tests.evening import ROOT
+from tests.helpers import ROOT
 
 CLEAN = """# Réglages
 [box]
@@ -130,3 +130,21 @@ def test_saving_keeps_comments_and_other_settings(file):
     saving.save(file, {"pins.button": 7, "pins.buzzer": None})
     assert loading.load(file) == MEANT | {"pins.button": 7, "pins.buzzer": None}
     assert "# as on the packet" in file.read_text()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["tiles = 0x" + "f" * 5000, "a." * 30_000 + "a = 1", "tiles = [\n0x" + "f" * 5000 + "]"],
+    ids=["number", "key", "number in a list"],
+)
+def test_a_monstrous_line_is_refused_in_one_line(cli, tmp_path, line):
+    (file := tmp_path / "shutbox.toml").write_text(f"[box]\n{line}")
+    for flags in (["--config", file], ["--set", f"box.{line}"]):
+        status, _, error = cli("odds", *flags)
+        assert (status, error.count("\n"), len(error) < 800) == (2, 1, True)
+
+
+@pytest.mark.parametrize(("printed", "meant"), [("0x78", "0x3C"), ("0x7A", "0x3D")])
+def test_the_address_printed_on_a_module_is_explained(cli, tmp_path, printed, meant):
+    (file := tmp_path / "shutbox.toml").write_text(f"[display]\naddress = {printed}")
+    assert f"this one is {meant}" in cli("odds", "--config", file)[2]

@@ -1,7 +1,7 @@
 import pytest
 
 from shutbox.devices.buzzer import TUNES
-from tests.evening import HIGH_TILES_DOWN, SHUT
+from tests.helpers import HIGH_TILES_DOWN, SHUT
 
 
 def heard(box, lines):
@@ -32,7 +32,7 @@ def test_each_event_has_its_sound(box, lines, sound):
 
 
 def test_the_menu_silences_it(box):
-    assert heard(box.choose("Sound"), "menu; edge 2 down") == []
+    assert heard(box.choose("box.sound=false"), "edge 2 down") == []
 
 
 def test_a_tile_does_not_wait_for_a_note(box):
@@ -46,3 +46,14 @@ def test_the_box_is_the_same_without_it(new_box, tmp_path):
         for name, settings in (("with", ""), ("without", "pins.buzzer=none"))
     ]
     assert reports[0] == reports[1]
+
+
+@pytest.mark.parametrize(("sounds_when", "at_rest"), [("high", 0), ("low", 1)])
+def test_a_silent_pin_is_left_alone_at_its_quiet_level(new_box, sounds_when, at_rest):
+    box = new_box(f"pins.buzzer_on={sounds_when}")
+    pin = box.rig.pin(18)
+    assert (pin.frequency, pin.state) == (None, at_rest)
+    box.play("down 2")
+    assert (pin.frequency, pin.state) == (None, at_rest)
+    box.close()
+    assert pin.pull == ("up" if at_rest else "down")

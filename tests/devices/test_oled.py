@@ -12,7 +12,7 @@ from PIL import Image
 
 from shutbox.config.schema import Display
 from shutbox.devices.oled_patches import patches
-from shutbox.mock.autoplay import Player
+from shutbox.mock.autoplay import SimulatedPlayer
 from shutbox.mock.panel import Panel
 from shutbox.screen.draw import draw
 
@@ -23,7 +23,7 @@ every_panel = pytest.mark.parametrize(
 
 
 def is_right(box):
-    wanted = draw(box.rig.daemon.view).tobytes()
+    wanted = draw(box.rig.view).tobytes()
     return box.rig.panel.is_lit and box.rig.panel.picture().tobytes() == wanted
 
 
@@ -50,7 +50,7 @@ def test_the_mock_panel_shows_what_luma_itself_sends(driver):
 @pytest.mark.parametrize("upside_down", [False, True])
 def test_partial_updates_keep_the_picture_right(new_box, panel, upside_down):
     box = new_box(panel, f"display.upside_down={upside_down}")
-    player = Player(box.rig, 2)
+    player = SimulatedPlayer(box.rig, 2)
     while box.phase != "game-over":
         player.act(box.rig.report())
         assert is_right(box)

@@ -1,4 +1,7 @@
-"""gpiozero's real lgpio back end, on a stand-in for the C library under it."""
+"""gpiozero's real lgpio back end, on a stand-in for the C library under it.
+
+The back end on the kernel's device is tried on a real kernel, in tests/pi.
+"""
 
 import sys
 from pathlib import Path
@@ -17,6 +20,7 @@ def chips(tmp_path, monkeypatch):
     lgpio = MagicMock(error=OSError)
     monkeypatch.setattr(pins, "DEVICES", tmp_path)
     monkeypatch.setitem(sys.modules, "lgpio", lgpio)
+    monkeypatch.setattr(pins, "has_gpiod", lambda: False)  # as on a 32-bit system
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: PI_5)
 
     def chips(labels):
@@ -55,3 +59,10 @@ def test_a_failure_gives_its_real_cause(chips, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", None)
     with pytest.raises(ShutboxError, match="lgpio is not installed"):
         pins.pin_factory(None)
+
+
+def test_lgpio_is_used_where_it_is_asked_for(chips, monkeypatch):
+    chips({0: "other", 1: "pinctrl-bcm2835"})
+    monkeypatch.setattr(pins, "has_gpiod", lambda: True)
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "lgpio")
+    assert pins.pin_factory(None).chip == 1

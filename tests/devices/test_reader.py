@@ -21,16 +21,18 @@ from shutbox.devices.reader_lines import Lines, parse
 from shutbox.game.dice import Throw
 from shutbox.logs import BURST, RateLimit
 from shutbox.referee.events import DiceRead
-from tests.evening import ROOT
+from tests.helpers import ROOT
 
 TWO_FACES, TOTAL, ONE_DIE = Throw.of(3, 5), Throw(8), Throw.of(4)
 FORMS = {
     **dict.fromkeys(["3 5", "3,5", "3+5", "3;5", '{"dice": [3, 5]}', "  3 ,\t5 "], TWO_FACES),
     **dict.fromkeys(["roll 3 5", "Dice: 3, 5", '{"DICE":[3,5]}'], TWO_FACES),
+    **dict.fromkeys(["Dice 1: 3, Dice 2: 5, Total: 8", "die1=3 die2=5"], TWO_FACES),
     **dict.fromkeys(["8", '{"total": 8}', "TOTAL=8", "roll 8"], TOTAL),
     '{"dice": [4]}': ONE_DIE,
 }
 NOISE = [
+    b"Dice 1: 3, Dice 2: 5, Total: 9",
     *(b"ets Jun  8 2016 00:22:57", b"rst:0x1 (POWERON_RESET),boot:0x13", b"115200", b"v 3 5"),
     *(b"3 5 2", b"3.5", b"-3", b"3 5 ok", b"3,", b"\xff3 5", b"3\x005", b'{"dice": [3, 5]'),
     *(b'{"dice": [true]}', "٣".encode(), b" " * 300 + b"3 5", b"x" * 257 + b"8"),

@@ -10,6 +10,8 @@ from shutbox.config import loading
 from shutbox.config.schema import Display
 from shutbox.mock.panel import Panel
 from shutbox.mock.rig import WiredPin
+from tests.helpers import SCORE_43
+from tests.store.folders import NOBODY, change_bytes
 
 
 @pytest.fixture
@@ -58,7 +60,7 @@ def faults(cli, *flags):
 
 def test_a_bus_that_is_slow_barred_or_off(cli, pi, monkeypatch):
     (pi / "i2c-1/of_node/clock-frequency").write_bytes((100_000).to_bytes(4))
-    assert "FAULT  speed: I2C runs at 100 kHz" in faults(cli)
+    assert "FAULT  speed: I2C is set to 100 kHz" in faults(cli)
     with monkeypatch.context() as patch:
         patch.setattr("os.access", lambda path, mode: "i2c" not in str(path))
         assert "Run sudo adduser $USER" in faults(cli)
@@ -89,6 +91,32 @@ def test_a_data_folder_in_use_or_damaged(cli, pi, box):
     box.close()
     (box.folder / "shutbox.db").write_bytes(b"beer" * 999)
     assert "restore a backup" in faults(cli, "--data", box.folder)
+
+
+def test_it_says_what_was_lost_before_and_after_the_box_has_mended_it(cli, pi, box):
+    box.play(f"tap; {SCORE_43}; tap; up all; tap; roll 3 5").close()
+    change_bytes(box.folder / "shutbox.db", b"[3,5]", b"[7,5]")
+    assert "1 saved, 1 lost" in faults(cli, "--data", box.folder)
+    box.play("reboot").close()
+    status, output, _ = cli("doctor", "--data", box.folder)
+    assert (status, "1 saved, 1 lost; the damaged file is shutbox.damaged-1.db" in output) == (
+        0,
+        True,
+    )
+
+
+def test_root_is_told_of_a_database_that_the_box_cannot_write(cli, pi, box):
+    if os.geteuid():
+        pytest.skip("it needs root")
+    box.close()
+    os.chown(box.folder, NOBODY, NOBODY)
+    assert "chown -R nobody:" in faults(cli, "--data", box.folder)
+    for path in box.folder.iterdir():
+        os.chown(path, NOBODY, NOBODY)
+    backup = box.folder.with_name("backup.db")
+    for flag in ("--backup", "--restore"):
+        assert cli("scores", "--data", box.folder, flag, backup)[0] == 0
+    assert cli("doctor", "--data", box.folder)[0] == 0
 
 
 def test_the_wiring_table_follows_the_settings(cli):

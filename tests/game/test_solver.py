@@ -5,8 +5,6 @@ from typing import get_args
 
 import pytest
 
-from shutbox.background import jobs
-from shutbox.background.adviser import answer
 from shutbox.game import contest, play, review
 from shutbox.game.advice import Contest, Question, best_of, question_for
 from shutbox.game.dice import Throw
@@ -14,6 +12,8 @@ from shutbox.game.match import Cleared, Closed, Flipping, Reset, Setup, Thrown
 from shutbox.game.rules import Rules
 from shutbox.game.solver import Solver
 from shutbox.game.variants import VariantName
+from shutbox.solving.answers import answer
+from shutbox.workers import Worker
 from tests.game.plain_recursion import PlainRecursion
 
 FORCED_AT_SIX = {"one_die": "six-or-less", "one_die_forced": True}
@@ -98,7 +98,7 @@ def perfect_games(rules, seats, count):
     def advice(match):
         question = question_for(match, match.turn)
         if question not in known:
-            known[question] = answer(question, None, jobs.here)
+            known[question] = answer(question, None, Worker())
         return known[question]
 
     def pick_dice(match, tiles):
@@ -137,9 +137,9 @@ def test_a_simulated_contest_agrees_with_the_seat_shares():
 
 def test_playing_to_win_is_not_always_playing_for_a_low_score():
     tiles, throw = frozenset({1, 2, 3, 4, 5, 6}), Throw(9)
-    alone = answer(Question(Rules()), None, jobs.here)
+    alone = answer(Question(Rules()), None, Worker())
     best = {
-        best_of(answer(Question(Rules(), Contest(lead, 1, 0)), None, jobs.here).moves(tiles, throw))
+        best_of(answer(Question(Rules(), Contest(lead, 1, 0)), None, Worker()).moves(tiles, throw))
         for lead in range(1, 13)
     }
     assert best > {best_of(alone.moves(tiles, throw))}

@@ -11,7 +11,7 @@ from gpiozero.pins.mock import MockFactory
 from hardware import cutting, draw_all, wiring
 from shutbox.config import header
 from shutbox.config.conflicts import conflict
-from tests.evening import ROOT
+from tests.helpers import ROOT
 from tests.web.browser import CHROMIUM, chromium
 
 

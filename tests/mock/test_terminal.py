@@ -28,7 +28,7 @@ def test_a_move_by_keys(box):
         await pilot.press("u")
         assert box.play("wait 1").verdict == "waiting"
         await pilot.press("m", "space", "h")
-        assert "Are you sure?" in box.text
+        assert "New game?" in box.text
         await pilot.press("q")
         assert pilot.app.return_code == 0
 

@@ -1,7 +1,6 @@
 import pytest
 
-from shutbox.background import jobs
-from tests.evening import HIGH_TILES_DOWN, IN_ORDER, SCORE_9, SCORE_43
+from tests.helpers import HIGH_TILES_DOWN, IN_ORDER, SCORE_9, SCORE_43
 
 
 def test_a_hint_comes_after_five_seconds_with_nothing_flipped(new_box):
@@ -23,7 +22,7 @@ def test_hints_mark_the_better_gesture(new_box, then, gesture):
 
 
 def test_a_game_that_ever_had_hints_sets_no_record(box):
-    box.play("tap").choose("Coach", "Hints", "Coach", "Off").play(f"menu; {SCORE_43}; tap")
+    box.play("tap").choose("box.coach=hints", "box.coach=off").play(f"{SCORE_43}; tap")
     assert box.to_beat is None
 
 
@@ -51,9 +50,10 @@ def test_a_one_round_game_shows_the_chance_to_win(new_box, players, chance):
 
 def test_the_chance_follows_the_score_to_beat_and_not_the_tiles_being_tried(new_box):
     box = new_box(IN_ORDER, "box.coach=review").play(f"down 2; tap; up 2; {SCORE_43}; up all")
-    assert "Chance to win >99%" in box.text
-    box = new_box(IN_ORDER, "box.coach=review").choose("New game").play("hold; tap; roll 3 5")
-    assert box.text[0] == box.play("down 5 3").text[0] == "Player 1: 57%"
+    assert "Chance to win >99%" in box.play("wait 3").text
+    box = new_box(IN_ORDER, "box.coach=review").choose("new-game").play("tap; roll 3 5")
+    assert "Chance to win 57%" in box.text
+    assert "Chance to win 57%" in box.play("down 5 3").text
 
 
 @pytest.mark.parametrize("settings", ["rules.rounds=2", "box.tiles=12 rules.scoring=digits"])
@@ -81,7 +81,7 @@ def test_a_tap_hurries_the_house_and_it_takes_the_best_move(new_box):
 def test_the_house_holds_no_record(new_box):
     box = new_box(IN_ORDER, "box.house=true").play(f"tap; {SCORE_43}; wait 60")
     assert box.winners == [2]
-    assert "Best 43" in box.play("tap").text
+    assert "Record 43" in box.choose("records").text
 
 
 def test_play_goes_on_while_the_solver_works_and_its_answer_is_kept(
@@ -90,7 +90,7 @@ def test_play_goes_on_while_the_solver_works_and_its_answer_is_kept(
     box = new_box("box.coach=hints", live=True).play("tap; roll 3 5; wait 5")
     assert box.verdict == "waiting"
     eventually(lambda: "★ Best move: 8" in box.play("wait 0.001").text)
-    monkeypatch.setattr(jobs, "elsewhere", None)
+    monkeypatch.setattr("sys.executable", "/bin/false")
     box.play("reboot; wait 10")
     eventually(lambda: "★ Best move: 8" in box.play("wait 0.001").text)
 
@@ -104,6 +104,6 @@ def test_a_spoilt_solution_on_disk_is_solved_again(new_box):
 
 def test_the_house_plays_on_if_the_solver_never_answers(new_box, monkeypatch):
     monkeypatch.setattr("sys.executable", "/bin/false")
-    box = new_box(IN_ORDER, "box.house=true", live=True).play(f"tap; {SCORE_43}; wait 5")
+    box = new_box(IN_ORDER, "box.house=true", live=True).play(f"tap; {SCORE_43}; wait 3")
     assert "The house is thinking" in box.text
     assert box.play("wait 400").winners

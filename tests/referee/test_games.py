@@ -1,6 +1,6 @@
 import pytest
 
-from tests.evening import IN_ORDER, SCORE_9, SCORE_42, SCORE_43, SHUT
+from tests.helpers import IN_ORDER, SCORE_9, SCORE_42, SCORE_43, SHUT
 
 
 def play_turns(box, players, *turns):
@@ -24,7 +24,7 @@ def test_the_count_is_kept_for_a_rematch(new_box):
 def test_the_lowest_throw_starts_and_ties_throw_again(box):
     box.play("down 3; tap; roll 1 2; down 7; roll 6 6; roll 2 1")
     assert (box.phase, box.player) == ("roll-off", 1)
-    assert "A tie: throw again" in box.text
+    assert "P1, P3 tie: throw again" in box.text
     box.play("roll 4 4; roll 1 1")
     assert (box.phase, box.player, box.lift) == ("reset", 3, [3, 7])
     order = [box.play("up all").player, box.play(SCORE_43).player]
@@ -34,16 +34,16 @@ def test_the_lowest_throw_starts_and_ties_throw_again(box):
 def test_reset_says_how_the_turn_ended_and_waits_for_the_tiles(new_box):
     box = play_turns(new_box(IN_ORDER), 2, SCORE_42).play("tap")
     assert (box.phase, box.player, box.lift, box.dice) == ("reset", 2, [1, 2], [1, 1])
-    assert {"Score 42", "Player 2: Lift 1 2"} <= set(box.text)
+    assert {"Score 42", "Player 2: Lift 1, 2"} <= set(box.text)
     box.play("up 1 2")
     assert (box.phase, box.dice, box.total) == ("ready", [], None)
-    assert {"Player 2", "Beat 42"} <= set(box.text)
+    assert {"Player 2 next", "Need 41 or less"} <= set(box.text)
 
 
 def test_a_turn_that_moved_no_tile_is_still_explained(new_box):
     box = play_turns(new_box(IN_ORDER, "rules.variant=unlucky-7"), 2, "roll 3 4")
     assert (box.phase, box.player) == ("ready", 2)
-    assert {"Nothing fits 7", "Score 45"} <= set(box.text)
+    assert {"Unlucky 7!", "Score 45"} <= set(box.text)
 
 
 def test_the_first_throw_is_refused_while_a_tile_is_down(box):
@@ -88,17 +88,17 @@ def test_the_standings_follow_the_last_throw(new_box):
         "Player 2 wins!",
         "★ Player 2",
         "42",
-        "2. Player 1",
+        "Player 1",
         "43",
     ]
 
 
 def test_a_lone_player_chases_the_best_score_under_the_same_rules(new_box):
     box = new_box().play(f"tap; {SCORE_42}; tap; up all; tap")
-    assert "Best 42" in box.text
-    assert "Best is 42." in box.play(SCORE_43).screen
-    assert "Best score!" in box.play(f"tap; up all; tap; {SCORE_9}").screen
-    assert "Best" not in new_box("rules.one_die=never").play("tap; tap").screen
+    assert "Beat the record: 42" in box.text
+    assert "Beat the record: 42" in box.play(SCORE_43).text
+    assert "New record!" in box.play(f"tap; up all; tap; {SCORE_9}").text
+    assert "Beat" not in new_box("rules.one_die=never").play("tap; tap").screen
 
 
 @pytest.mark.parametrize("tiles", [10, 12])

@@ -2,7 +2,7 @@ from itertools import combinations
 
 import pytest
 
-from tests.evening import HIGH_TILES_DOWN, SHUT
+from tests.helpers import HIGH_TILES_DOWN, SHUT
 
 # The throws and moves that leave these tiles open, with the last move still to be made final.
 LEAVING = {
@@ -82,15 +82,15 @@ def test_with_only_the_one_open_a_tap_throws_one_die(box):
     [
         ("all", "roll 3 5", "waiting", [], [], "Flip 8"),
         ("all", "roll 3 5; down 5", "short", [], [], "3 more"),
-        ("all", "roll 3 5; down 5 3", "exact", [], [], "5+3 = 8. Press to roll"),
+        ("all", "roll 3 5; down 5 3", "exact", [], [], "5+3 = 8. Tap to throw"),
         ("all", "roll 3 5; down 5 4", "wrong", [4], [], "Lift 4"),
         ("all", "roll 3 5; down 4 5", "wrong", [5], [], "Lift 5"),
         ("all", "roll 3 5; down 9 5 3", "wrong", [9], [], "Lift 9"),
-        ("all", "roll 3 5; down 5 3 9 8", "wrong", [8, 9], [], "Lift 8 9"),
+        ("all", "roll 3 5; down 5 3 9 8", "wrong", [8, 9], [], "Lift 8, 9"),
         ("all", "roll 2 2; down 2", "wrong", [2], [], "Lift 2"),
         ("all", "roll 3 5; down 5 4; up 4", "short", [], [], "3 more"),
         ("all but 9", "roll 3 5; down 8; up 9", "wrong", [], [9], "Put 9 back down"),
-        ("all but 9", "roll 3 5; down 5 4; up 9", "wrong", [4], [9], "Put 9 back down"),
+        ("all but 9", "roll 3 5; down 5 4; up 9", "wrong", [4], [9], "Lift 4, lower 9"),
     ],
 )
 def test_verdicts(box, left, moves, verdict, lift, lower, words):
@@ -101,9 +101,9 @@ def test_verdicts(box, left, moves, verdict, lift, lower, words):
 
 @pytest.mark.parametrize("flips", ["", "down 5", "down 5 4"])
 def test_there_is_no_second_throw_without_an_exact_move(box, flips):
-    box.play(f"tap; roll 3 5; {flips}; tap; hold; roll 6 6")
-    assert box.dice == [3, 5]
+    box.play(f"tap; roll 3 5; {flips}; tap")
     assert "Not yet" in box.screen
+    assert box.play("hold; roll 6 6").dice == [3, 5]
 
 
 def test_nothing_is_final_until_the_next_throw(box):

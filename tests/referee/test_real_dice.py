@@ -1,6 +1,7 @@
 import pytest
 
-from tests.evening import HIGH_TILES_DOWN, SCORE_43
+from shutbox.errors import UsageError
+from tests.helpers import HIGH_TILES_DOWN, SCORE_43
 
 
 @pytest.fixture
@@ -93,28 +94,87 @@ def test_table_dice_only_keep_the_score(new_box):
     assert "Score 28" in box.text
     box.play("tap; up all; down 9 8 7; tap")
     assert (box.scores, box.winners) == ([[28], [21]], [2])
-    assert "Unrefereed" in box.text
-    assert "Best -" in box.choose("Records").text
+    assert "Record -" in box.choose("records").text
 
 
 def test_a_misread_throw_is_taken_back_with_the_move_it_made_final(reader):
-    reader.play("tap; serial 3 5; down 8; serial 6 6").choose("Take back")
+    reader.play("tap; serial 3 5; down 8; serial 6 6").choose("take-back")
     assert (reader.dice, reader.verdict, reader.flipped) == ([3, 5], "exact", [8])
 
 
 def test_a_throw_that_ended_a_turn_is_taken_back(new_box):
     box = new_box("dice.source=knob rules.rounds=2").play("tap; dial 2; tap; down 2; dial 2; tap")
-    box.play("up 2").choose("Take back")
+    box.play("up 2").choose("take-back")
     assert (box.round, box.scores, box.verdict) == (1, [[]], "waiting")
 
 
 def test_a_throw_that_ended_the_game_is_taken_back_with_its_record(reader):
-    reader.play(f"tap; {SCORE_43.replace('roll', 'serial')}; reboot").choose("Take back")
+    reader.play(f"tap; {SCORE_43.replace('roll', 'serial')}; reboot").choose("take-back")
     assert (reader.phase, reader.winners, reader.to_beat) == ("flipping", [], None)
-    assert reader.choose("Records").text[4:6] == ["Games played", "0"]
+    assert reader.choose("records").text[7:9] == ["Games with these rules", "0"]
 
 
 def test_a_generated_throw_is_never_taken_back(reader):
     reader.play("tap; serial 3 5; down 8; unplug reader; roll 6 6; plug reader")
-    with pytest.raises(LookupError):
-        reader.choose("Take back")
+    with pytest.raises(UsageError, match="does not offer"):
+        reader.choose("take-back")
+
+
+@pytest.fixture
+def table(new_box):
+    return new_box("dice.source=table").play("down 2; tap; up all")
+
+
+@pytest.mark.parametrize(("answer", "score"), [("tap", 10), ("hold", 45), ("down 9; tap", 36)])
+def test_tiles_lifted_before_the_tap_are_asked_about(table, answer, score):
+    table.play("down 9 8 7 6 5; wait 5; up all; tap")
+    assert (table.headline, table.scores) == ("Score 10?", [[], []])
+    assert table.play(answer).scores == [[score], []]
+
+
+def test_a_table_turn_is_taken_back_even_at_the_end(table):
+    table.play("down 9; tap; up all; tap").choose("take-back")
+    assert (table.scores, table.player) == ([[36], []], 2)
+    assert table.choose("take-back").play("down 9 8; tap").scores == [[28], []]
+
+
+def test_a_table_turn_is_not_taken_back_once_the_house_has_thrown(new_box):
+    box = new_box("dice.source=table box.house=true rules.rounds=2").play("tap; tap; wait 60")
+    with pytest.raises(UsageError, match="does not offer"):
+        box.choose("take-back")
+
+
+def test_with_every_tile_down_a_shut_box_is_in_sight(table):
+    assert table.play("down all").headline == "SHUT!"
+    assert table.play("tap").winners == [1]
+
+
+def test_flipping_a_tile_enters_the_dialled_total(knob):
+    knob.play("tap; dial 8; down 5 3")
+    assert (knob.total, knob.verdict) == (8, "exact")
+    knob.play("dial 9; down 9")
+    assert (knob.total, knob.open, knob.flipped) == (9, [1, 2, 4, 6, 7, 8, 9], [9])
+
+
+def test_a_line_that_is_not_understood_shows_only_while_a_throw_is_due(reader):
+    assert "Not a throw" not in reader.play("serial booting").screen
+    assert "Not a throw: three, five" in reader.play("tap; serial three, five").text
+    assert "Not a throw" not in reader.play("serial 3 5; serial done").screen
+
+
+@pytest.mark.parametrize("lines", ["Dice: 3|Dice: 5", "3|5|Total: 8", "Die 1: 3|Die 2: 5", "3 5"])
+def test_a_reader_may_send_one_face_to_a_line(new_box, lines):
+    box = new_box("dice.source=serial dice.one_face_per_line=true").play("tap")
+    box.play(";".join(f"serial {line}" for line in lines.split("|")))
+    assert (box.dice, box.text[-1]) == ([3, 5], "Any tiles that add up to 8")
+
+
+def test_a_face_that_stays_alone_is_one_die(new_box):
+    box = new_box("dice.source=serial dice.one_face_per_line=true").play("tap; serial 4")
+    assert "4, and the other die?" in box.text
+    assert "Two dice are needed" in box.play("wait 1.5").text
+    assert box.play(f"{HIGH_TILES_DOWN.replace('roll', 'serial')}; serial 2; wait 2").dice == [2]
+
+
+def test_without_that_setting_a_lone_number_is_a_total(reader):
+    assert reader.play("tap; serial Dice: 3; serial Dice: 5").total == 3

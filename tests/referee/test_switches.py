@@ -1,6 +1,6 @@
 import pytest
 
-from tests.evening import HIGH_TILES_DOWN, SCORE_43
+from tests.helpers import HIGH_TILES_DOWN, SCORE_43
 
 GAP = "wait 0.003"
 BOUNCY_PRESS = f"press; {GAP}; release; {GAP}; press; {GAP}; release; {GAP}; press"
@@ -43,22 +43,15 @@ def test_tiles_may_read_high_when_down(new_box):
     assert box.flipped == [8]
 
 
-def lose_edge(box, tile):
-    pin = box.rig.pin(box.rig.settings.tile_pins[tile - 1])
-    pin.edges = "none"
-    box.rig.set_tile(tile, down=True)
-    pin.edges = "both"
-
-
 def test_a_lost_edge_heals_before_a_throw_is_judged(box):
     box.play("tap; roll 3 5; down 8; press; wait 0.1")
-    lose_edge(box, 4)
+    box.lose_edge(4)
     box.play("release; wait 0.1")
     assert (box.dice, box.lift) == ([3, 5], [4])
 
 
 def test_a_lost_edge_heals_by_itself_and_the_next_one_counts(box):
-    lose_edge(box.play("tap; roll 3 5"), 8)
+    box.play("tap; roll 3 5").lose_edge(8)
     assert box.play("wait 9").flipped == [8]
     assert box.play("edge 8 up; wait 0.02").flipped == []
 
@@ -112,7 +105,7 @@ def test_left_alone_it_dims_and_then_goes_dark(box):
 def test_the_waking_press_does_nothing_else(box):
     box.play("tap; wait 1000; tap")
     assert box.dice == []
-    assert "New game? Hold 3 s" in box.text
+    assert box.headline == "New game?"
     assert box.play("tap").dice
 
 
@@ -145,7 +138,7 @@ def test_a_button_that_is_down_at_power_on_throws_nothing(box):
 def test_a_broken_tile_is_taken_on_trust(new_box, broken, flips, verdict, flipped):
     box = new_box(f"box.broken_tiles={broken}").play(f"tap; roll 3 5; {flips}")
     assert (box.verdict, box.flipped) == (verdict, flipped)
-    assert ("on trust" in box.screen) == (verdict == "exact")
+    assert ("counts as down" in box.screen) == (verdict == "exact")
 
 
 def test_a_broken_tile_is_never_asked_for_and_shuts_the_box_only_with_a_press(new_box):
@@ -156,21 +149,24 @@ def test_a_broken_tile_is_never_asked_for_and_shuts_the_box_only_with_a_press(ne
 
 
 def test_a_stuck_tile_is_pointed_out_and_can_be_marked(new_box):
-    box = new_box("rules.rounds=2").play(f"tap; {SCORE_43}; wait 17")
+    box = new_box("rules.rounds=2").play(f"tap; {SCORE_43}; tap; tap")
     assert "stuck" not in box.screen
-    assert {"Tile 2 stuck?", "Hold 3 s: switch test"} <= set(box.play("wait 2").text)
-    box.choose("Switch test", "2: down").play("menu")
-    assert box.phase == "ready"
-    box.choose("Switch test", "2: down").play("menu")
-    assert box.lift == [2]
+    assert {"Tile 2 stuck?", "Hold 5 s: switch test"} <= set(box.play("tap").text)
+    assert box.play("press; wait 5.1; release; wait 1").headline == "2: down"
+    assert box.play("hold").phase == "ready"
+    assert box.choose("box.broken_tiles=none").lift == [2]
 
 
 def test_a_tile_that_never_reads_down_is_pointed_out(box):
-    assert "Tile 3 stuck?" in box.play("tap; roll 3 5; down 5; wait 20").text
+    assert "Tile 3 stuck?" in box.play("tap; roll 3 5; down 5; tap; tap; tap").text
 
 
-def test_a_player_who_is_thinking_is_not_a_stuck_switch(box):
-    assert "stuck" not in box.play("tap; roll 3 5; wait 100").screen
+@pytest.mark.parametrize(
+    "before", ["down 4; tap; roll 1 2; roll 3 3; roll 4 4; roll 5 5", "tap; roll 3 5; down 5"]
+)
+def test_a_pause_is_not_a_stuck_switch(box, before):
+    box.play(before)
+    assert not any("stuck" in box.play("wait 10").screen for _ in range(20))
 
 
 @pytest.mark.parametrize("gap", [0.004, 0.2])
@@ -192,3 +188,13 @@ def test_a_chattering_switch_neither_keeps_the_screen_lit_nor_writes(box):
         sizes.add((box.folder / "shutbox.db-wal").stat().st_size)
     assert box.text == []
     assert len(sizes) <= 2
+
+
+def test_edges_that_are_heard_of_late_keep_their_own_times(box, monkeypatch):
+    """As when the process has been stopped: a long hold, handed over all at once."""
+    box.play("tap")
+    box.rig.now += 5
+    for seconds_ago, down in ((4.5, True), (1.0, False)):
+        monkeypatch.setattr(box.rig.pins, "ticks_diff", lambda *ticks, ago=seconds_ago: ago)
+        box.rig.set_button(down=down)
+    assert box.play("wait 0").phase == "menu"

@@ -8,37 +8,60 @@ from msgspec.structs import replace
 
 from shutbox import languages
 from shutbox.config.schema import Settings
-from shutbox.game import play
+from shutbox.errors import SettingsError
+from shutbox.game import play, tournament
 from shutbox.game.dice import Throw
 from shutbox.game.match import Cleared, Setup, Thrown
-from shutbox.game.standings import Records
+from shutbox.game.records import Records
+from shutbox.game.rules import Rules
 from shutbox.mock import gallery
-from shutbox.mock.autoplay import Player
+from shutbox.mock.autoplay import SimulatedPlayer
+from shutbox.parts.display import Display
+from shutbox.public import Champion, Night, Season, Standing
 from shutbox.referee import menu
+from shutbox.referee.effects import RefusalReason, Refused
 from shutbox.referee.events import Named
-from shutbox.referee.state import Box, Invitation, Menu, Refusal, Wait, Why, World
-from shutbox.screen import font
-from shutbox.screen.compose import message_view, view_of
+from shutbox.referee.menu_items import Initials
+from shutbox.referee.menu_layout import MAIN, items
+from shutbox.referee.modes import InMenu, MenuPlace, PairingCode, Playing, ShuttingDown
+from shutbox.referee.regulars import Regulars
+from shutbox.referee.state import Awaited, Box, StorageStatus
+from shutbox.screen import cannot_start, font
+from shutbox.screen.compose import view_of
 from shutbox.screen.draw import sprite
 from shutbox.screen.font import Font
+from shutbox.screen.recent import Recent, followed
 from shutbox.screen.view import Text, Tile, View
-from tests.evening import check_layout
+from tests.helpers import check_layout
 
 LONGEST_SCORE = 123456789101112
-WIDE_NAMES = ("W" * 16, "Égypte-Ç" * 2, "漢" * 16) * 4
+WIDE_NAMES = tuple(
+    name + letter for name in ("W" * 15, "Égypte-ÇÉgypte-", "漢" * 15) for letter in "WMOQ"
+)
+STANDINGS = tuple(Standing(1, name, 99_999, 99_999, -1234.5, -1e14) for name in WIDE_NAMES)
+CHAMPIONS = tuple(Champion(name, "2030-12-28") for name in WIDE_NAMES)
+SEASON = Season(*[STANDINGS] * 4, CHAMPIONS, (Night("2030-12-28", 9999),))
 
 every_language = pytest.mark.parametrize("language", languages.available())
 
 
-def check(box, seconds=(0,)):
+def check(box, recent=None, seconds=(0,)):
     for second in seconds:
-        check_layout(view_of(replace(box, now=box.now + second))[0])
+        check_layout(view_of(replace(box, now=box.now + second), recent or Recent(0, 0))[0])
 
 
 def crowded_box(language, **changes):
     settings = {"box.tiles": 12, "box.language": language, "web.enabled": True, "dice.port": "x"}
-    world = World(languages.available(), Records(LONGEST_SCORE, 999_999, 999_999), (999_999,) * 6)
-    return Box(Settings().updated(settings | changes), 0, world, people=12, touched_at=0)
+    return Box(
+        Settings().updated(settings | changes),
+        now=0,
+        people=12,
+        touched_at=0,
+        languages=languages.available(),
+        records=Records(LONGEST_SCORE, 999_999, 999_999, 12, 99, 99),
+        regulars=Regulars({}, WIDE_NAMES, WIDE_NAMES, ((Rules(tiles=12), WIDE_NAMES[0]),), SEASON),
+        faces=(999_999,) * 6,
+    )
 
 
 def test_the_check_can_fail():
@@ -62,12 +85,16 @@ def test_the_check_can_fail():
 )
 def test_twelve_players_on_twelve_tiles(new_box, language, names, settings):
     box = new_box(f"box.tiles=12 box.language={language}", settings).play("down 12")
-    box.rig.daemon.post(Named(names))
-    player = Player(box.rig, 1)
+    box.rig.daemon.inbox.post(Named(names))
+    player = SimulatedPlayer(box.rig, 1)
     while box.phase != "game-over":
         player.act(box.rig.report())
-        check(box.rig.daemon.box, seconds=(0, 5.5) if box.phase != "flipping" else (0,))
-    check(box.rig.daemon.box, seconds=range(0, 32, 2))
+        check(
+            box.rig.daemon.box,
+            box.rig.daemon.part(Display).recent,
+            seconds=(0, 5.5, 10, 14.5) if box.phase != "flipping" else (0,),
+        )
+    check(box.rig.daemon.box, box.rig.daemon.part(Display).recent, seconds=range(0, 120, 4))
 
 
 @every_language
@@ -80,42 +107,56 @@ def test_any_tiles_down_with_any_alert(language):
         log = [Cleared(), Thrown(Throw.of(5, 6))][: chance.randint(0, 2)]
         match = play.replay(Setup(box.rules, 1), log)
         tiles = tuple(chance.sample(range(1, 13), chance.randint(0, 12)))
+        storage = StorageStatus(
+            chance.choice(["fine", "fine", "failing", "newer"]),
+            chance.choice([None, 0, 99_999]),
+            *(chance.random() < 0.3 for _ in range(2)),
+        )
         box = replace(
             box,
-            match=match,
+            mode=Playing(match),
             down=tiles,
             names=chance.choice([(), WIDE_NAMES]),
-            world=replace(box.world, storage=chance.choice(["fine", "failing", "newer"])),
-            refusal=chance.choice([None, Refusal(chance.choice([*Why]), 0, Throw.of(99, 99))]),
-            wait=chance.choice([Wait(), Wait(frozenset(tiles))]),
-            woken_at=chance.choice([0, -99]),
+            storage=storage,
+            awaited=chance.choice([Awaited(), Awaited(frozenset(tiles[:2]), 3)]),
+            may_be_abandoned=chance.random() < 0.2,
         )
-        check(box)
+        refusal = Refused(chance.choice([*RefusalReason]), Throw.of(99, 99), "W" * 40)
+        check(box, Recent(notice=chance.choice([None, refusal]), noticed_at=0), seconds=(0, 5))
 
 
-def every_place(box, place):
-    for index, item in enumerate(menu.items(box, place.page)):
-        here = replace(box, menu=replace(place, index=index))
-        yield here
-        if isinstance(item, menu.Open | menu.Setting):
-            chosen = menu.chosen(here)
-            yield from (
-                every_place(chosen, chosen.menu) if chosen.menu.parent == here.menu else [chosen]
-            )
+def every_place(box, in_menu):
+    for index in range(len(items(replace(box, mode=in_menu), in_menu.place.page))):
+        here = replace(in_menu, place=replace(in_menu.place, index=index))
+        yield replace(box, mode=here)
+        if isinstance(here.place.page, Initials) and index != 22:  # W, the widest
+            continue
+        chosen, effects = menu.chosen(replace(box, mode=here), here)
+        if isinstance(chosen.mode, InMenu) and chosen.mode.place.parent == here.place:
+            yield from every_place(chosen, chosen.mode)
+        else:
+            check(chosen, followed(Recent(), effects, 0), seconds=(0, 5, 10))
 
 
 @every_language
 @pytest.mark.parametrize("scoring", ["sum", "digits"])
 def test_every_page_of_the_menu(language, scoring):
     box = crowded_box(language, **{"rules.scoring": scoring, "box.broken_tiles": (12,)})
-    invitation = Invitation("http://192.168.100.200:65535", "888888")
+    pairing = PairingCode("http://192.168.100.200:65535", "888888")
     thrown = play.replay(Setup(box.rules, 1), [Cleared(), Thrown(Throw.of(6, 6), real_dice=True)])
-    in_game = replace(box, match=thrown, world=replace(box.world, invitation=invitation))
-    places = [*every_place(box, Menu("main")), *every_place(in_game, Menu("main"))]
+    menus = (
+        InMenu(box.mode, MenuPlace(MAIN), frozenset()),
+        InMenu(Playing(thrown), MenuPlace(MAIN), frozenset(), pairing),
+    )
+    places = [place for in_menu in menus for place in every_place(box, in_menu)]
+    night = tournament.drawn(tuple(f"{WIDE_NAMES[0][:14]}{n}" for n in range(60)), 1)
+    for other in (replace(box, tournament=night), replace(box, entering=WIDE_NAMES[:11])):
+        places += [other, *every_place(other, menus[0])]
     assert len(places) > 120
     for place in places:
         check(place)
-    check(replace(box, shutting_down=True))
+    check(box, seconds=range(0, 130, 4))
+    check(replace(box, mode=ShuttingDown(box.mode)))
 
 
 @every_language
@@ -124,8 +165,10 @@ def test_the_contact_sheet_has_a_different_picture_for_each_caption(language, tm
     assert len({picture.tobytes() for picture in pictures.values()}) == len(pictures) > 40
 
 
-def test_a_long_error_is_cut_to_the_panel():
-    check_layout(message_view("Fix the settings file:", "W" * 300 + " and more" * 40))
+@every_language
+def test_a_long_error_is_cut_to_the_panel(language):
+    error = SettingsError("", "W" * 300 + " and more" * 40, "syntax", setting="W" * 40)
+    check_layout(cannot_start.view_of(error, language))
 
 
 @pytest.mark.parametrize(("size", "height"), [(Font.SMALL, 7), (Font.BIG, 16), (Font.NARROW, 16)])

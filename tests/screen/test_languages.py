@@ -5,7 +5,7 @@ import pytest
 
 from shutbox import languages
 from shutbox.screen.font import drawable
-from tests.evening import ROOT
+from tests.helpers import ROOT
 
 PACKAGE = ROOT / "firmware_py/shutbox"
 
@@ -36,4 +36,4 @@ def test_a_new_language_is_one_file(new_box, tmp_path, monkeypatch, request):
     monkeypatch.setattr(languages, "FOLDER", tmp_path)
     languages.available.cache_clear()
     request.addfinalizer(languages.available.cache_clear)
-    assert "1 Spieler" in new_box().choose("Language").play("menu").text
+    assert "1 Spieler" in new_box().choose("box.language=de").text

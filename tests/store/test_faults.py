@@ -1,44 +1,17 @@
-import os
-import resource
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from shutbox.errors import ShutboxError
-from shutbox.store.database import FORMAT
-from tests.evening import SCORE_42, SCORE_43, Evening, stored
+from shutbox.store.connections import FORMAT
+from tests.helpers import SCORE_42, SCORE_43, BoxUnderTest, stored
+from tests.store.folders import full_disk, read_only, released_folder
 
 WARNING = "Scores are not being kept"
-NOBODY = 65534
-
-
-@contextmanager
-def full_disk():
-    """No file can grow. Captured output is a file too, so nothing may be printed meanwhile."""
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1, usual[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-
-
-@contextmanager
-def read_only(folder):
-    paths, user = [folder, *folder.iterdir()], os.geteuid()
-    for path in paths:
-        path.chmod(0o555)
-    os.seteuid(user or NOBODY)  # permissions do not bind root
-    try:
-        yield
-    finally:
-        os.seteuid(user)
-        for path in paths:
-            path.chmod(0o755)
 
 
 def stored_scores(cli, folder):
@@ -83,14 +56,14 @@ def test_on_a_read_only_disk_the_game_resumes_and_goes_on(new_box, cli):
         lambda whole: b"beer" * 2000,
         lambda whole: whole[:5000],
         lambda whole: whole[:4096] + bytes(len(whole) - 4096),
-        lambda whole: whole.replace(b'"people"', b"\xffpeople!"),
-        lambda whole: whole.replace(b'"setup"', b'"upset"'),
+        lambda whole: whole.replace(b'"game"', b"\xffgame!"),
+        lambda whole: whole.replace(b'"seats"', b'"beats"'),
     ],
     ids=["noise", "cut short", "zeroed", "not text", "not a game"],
 )
 def test_a_damaged_database_is_moved_aside_and_the_box_starts(new_box, spoil):
     for number in (1, 2):
-        box = new_box().choose("New game").play("hold; tap; roll 3 5")
+        box = new_box().choose("new-game").play("tap; roll 3 5")
         box.close()
         database = box.folder / "shutbox.db"
         database.write_bytes(damaged := spoil(database.read_bytes()))
@@ -113,21 +86,21 @@ def test_a_newer_database_is_left_untouched(new_box, cli):
 
 def test_a_second_box_on_one_folder_is_refused(box):
     with pytest.raises(ShutboxError, match="another shutbox is using"):
-        Evening(box.folder)
+        BoxUnderTest(box.folder)
     assert box.play("tap; roll 3 5; reboot").dice == [3, 5]
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_database_of_each_format_opens_whole(new_box, cli, tmp_path, version):
-    folder = tmp_path / "old"
-    folder.mkdir()
-    shutil.copy(Path(__file__).with_name(f"format-{version}.db"), folder / "shutbox.db")
-    history = stored(cli, folder)
-    assert [(game["scores"], game["winners"], game["names"]) for game in history["games"]] == [
-        ([[0]], [1], [""]),
-        ([[43], [42]], [2], ["Zoë", "Al"]),
-        ([[], []], [], ["Zoë", "Al"]),
-    ]
-    assert history["faces"]["generated"] == [7, 1, 2, 5, 3, 2]
-    box = new_box(folder=folder)
-    assert (box.player, box.dice, box.language) == (1, [3, 5], "fr")
+@pytest.mark.parametrize("version", [1, FORMAT])
+def test_a_full_disk_and_no_index_do_not_hide_the_latest_game(new_box, cli, tmp_path, version):
+    folder = released_folder("power-cut", tmp_path / "data")
+    if version == FORMAT:
+        new_box().choose("new-game").play("down 1; tap; up all; roll 3 5")
+        folder = shutil.copytree(folder, tmp_path / "cut")
+    truth = stored(cli, folder)
+    dice = new_box(folder=shutil.copytree(folder, tmp_path / "roomy")).dice
+    (folder / "shutbox.db-shm").write_bytes(b"")
+    with full_disk():
+        box = new_box(folder=folder)
+        resumed = box.dice
+    assert resumed == dice != []
+    assert stored(cli, box.play("wait 60").folder) == truth

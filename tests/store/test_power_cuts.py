@@ -9,9 +9,10 @@ import msgspec
 import pytest
 
 from shutbox.game.match import Action, Cleared
-from shutbox.mock.autoplay import Player
-from shutbox.store.database import Database
-from tests.evening import SCORE_43, Evening
+from shutbox.mock.autoplay import SimulatedPlayer
+from shutbox.store import convert, reading
+from tests.helpers import SCORE_43, BoxUnderTest
+from tests.store.folders import games_in
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -28,7 +29,7 @@ from tests.evening import SCORE_43, Evening
 def test_a_power_cut_after_every_step_changes_nothing(new_box, tmp_path, settings, seed):
     def evening(name, after_each_step):
         box = new_box(settings, folder=tmp_path / name, seed=seed).play("down 3")
-        player, states = Player(box.rig, seed), []
+        player, states = SimulatedPlayer(box.rig, seed), []
         while box.phase != "game-over":
             player.act(box.rig.report())
             states.append(box.play(after_each_step).state)
@@ -67,8 +68,7 @@ def test_a_game_on_other_tiles_is_left_in_the_history(new_box):
     new_box("box.tiles=12").play("down 12; tap; roll 3 5")
     box = new_box()
     assert (box.phase, box.players) == ("lobby", 9)
-    with closing(Database.for_reading(box.folder)) as database:
-        assert [game.winners for _, game in database.games()] == [()]
+    assert [game.winners for game in games_in(box.folder).values()] == [()]
 
 
 def test_nothing_is_written_while_idle(box):
@@ -80,7 +80,7 @@ def test_nothing_is_written_while_idle(box):
 
 def play_until_killed(folder, seed, shown):
     """Reports the game in each picture just before any byte of it goes onto the bus."""
-    rig = Evening(folder, seed=seed, durable=True).rig
+    rig = BoxUnderTest(folder, seed=seed, durable=True).rig
     write, reported = rig.panel.write_i2c_block_data, [None]
 
     def reporting(*transfer):
@@ -91,7 +91,7 @@ def play_until_killed(folder, seed, shown):
         write(*transfer)
 
     rig.panel.write_i2c_block_data = reporting
-    player = Player(rig, seed)
+    player = SimulatedPlayer(rig, seed)
     while True:
         player.play_game()
 
@@ -120,9 +120,10 @@ def test_a_process_killed_at_fifty_random_moments_loses_nothing_that_it_showed(t
         except (EOFError, OSError):
             ours.close()
 
-        with closing(Database.for_reading(tmp_path)) as database:
-            database.check()
-            kept = [game for _, game in database.games()]
+        database, damage = reading.open_history(tmp_path)
+        with closing(database):
+            kept = [convert.match_of(game) for _, game in database.games()]
+        assert damage is None
         earlier, games = games, [without_resets(game.log) for game in kept]
         assert [now[: len(then)] for then, now in zip(earlier, games, strict=False)] == earlier
         assert all(game.winners for game in kept[:-1]), "it did not resume"

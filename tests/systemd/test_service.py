@@ -3,11 +3,14 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from shutbox.config import loading
-from tests.evening import ROOT
+from tests.helpers import ROOT
 
 UNIT = ROOT / "systemd/shutbox.service"
 INSTALLER = ROOT / "systemd/install.sh"
@@ -19,6 +22,7 @@ root=$1 && shift && echo "$*" >>"$root.log"
 case $1 in systemd-sysusers | systemctl)
     program=$1 && shift && "$program" --root="$root" "$@" ;;
 esac
+case "$*" in *"$FAILING"*) exit 1 ;; esac
 """
 
 
@@ -33,7 +37,7 @@ def run(*command, **options):
 @needs("systemd-analyze")
 def test_the_unit_verifies(tmp_path):
     unit = tmp_path / UNIT.name
-    unit.write_text(UNIT.read_text().replace("/opt/shutbox/venv/bin/shutbox", sys.executable))
+    unit.write_text(UNIT.read_text().replace("/opt/shutbox/current/bin/shutbox", sys.executable))
     done = run("systemd-analyze", "verify", "--man=no", "--recursive-errors=no", unit)
     assert (done.returncode, UNIT.name in done.stderr) == (0, False), done.stderr
 
@@ -46,7 +50,8 @@ def test_the_unit_is_hardened():
 
 @needs("shellcheck")
 def test_the_shell_scripts_pass_shellcheck():
-    done = run("shellcheck", INSTALLER, *(ROOT / ".ci").iterdir())
+    guest = (ROOT / "tests/pi/guest" / name for name in ("init", "agent"))
+    done = run("shellcheck", INSTALLER, *guest, *(ROOT / ".ci").iterdir())
     assert (done.returncode, done.stdout) == (0, "")
 
 
@@ -64,11 +69,11 @@ def install(root, tmp_path):
     (tmp_path / "chroot").write_text(CHROOT)
     (tmp_path / "chroot").chmod(0o755)
 
-    def install(*flags):
-        path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
-        done = run(INSTALLER, "--root", root, *flags, env=os.environ | path)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+    def install(*flags, failing=None, installer=INSTALLER):
+        more = {"PATH": f"{tmp_path}:{os.environ['PATH']}", "FAILING": failing or "nothing fails"}
+        done = run(installer, "--root", root, *flags, env=os.environ | more)
+        assert done.returncode == bool(failing), done.stderr
+        return done.stdout + done.stderr
 
     return install
 
@@ -85,13 +90,13 @@ def test_it_installs_everything_and_a_second_run_changes_nothing(install, root):
     assert contents(root) == first
     boot = (root / "boot/firmware/config.txt").read_text()
     assert boot.startswith(CONFIG_TXT)
-    assert "[all]\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n" in boot
+    assert "[all]\ndtoverlay=\ndtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n" in boot
     assert re.search(r"(?m)^shutbox:.*nologin", (root / "etc/passwd").read_text())
     groups = re.search(r"SupplementaryGroups=(.*)", UNIT.read_text())[1].split()
     assert all(f"{group}:x:" in (root / "etc/group").read_text() for group in groups)
     assert (root / "etc/systemd/system/multi-user.target.wants/shutbox.service").is_symlink()
     assert loading.load(root / "etc/shutbox/shutbox.toml") == {}
-    assert "python3-lgpio" in root.with_suffix(".log").read_text()
+    assert "python3-spidev" in root.with_suffix(".log").read_text()
 
 
 def test_an_upgrade_and_an_uninstall_keep_settings_and_scores(install, root):
@@ -113,6 +118,37 @@ def test_an_upgrade_and_an_uninstall_keep_settings_and_scores(install, root):
         if "shutbox" in str(path.relative_to(root))
     } == kept
     assert (root / "boot/firmware/config.txt").read_text() == CONFIG_TXT
+
+
+@pytest.mark.parametrize("failing", ["apt-get", "venv", "--requirement", "--no-index", "self_test"])
+def test_an_upgrade_that_fails_at_any_step_changes_nothing_in_use(install, root, tmp_path, failing):
+    install()
+    before, newer = contents(root), tmp_path / "newer"
+    for name in ("firmware_py", "systemd"):
+        shutil.copytree(ROOT / name, newer / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        (newer / name).write_text("newer")
+    install(failing=failing, installer=newer / "systemd/install.sh")
+    assert contents(root).items() >= before.items()
+
+
+def test_a_32_bit_system_takes_lgpio_and_is_told_why_it_may_fail(install, root):
+    (root / "var/lib/dpkg").mkdir(parents=True)
+    fields = "Package: dpkg\nStatus: install ok installed\nArchitecture: armhf\nVersion: 1\n"
+    (root / "var/lib/dpkg/status").write_text(f"{fields}Maintainer: -\nDescription: -\n")
+    assert "the 64-bit Raspberry Pi OS is safer" in install(failing="--requirement")
+    assert "python3-lgpio" in root.with_suffix(".log").read_text()
+    assert "gpiod==" not in next(root.rglob("requirements.lock")).read_text()
+
+
+def test_the_lock_file_pins_all_that_is_needed_within_its_bounds():
+    lines = (ROOT / "systemd/requirements.lock").read_text().splitlines()
+    pinned = dict(line.split()[0].split("==") for line in lines if not line.startswith("#"))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    for wanted in map(
+        Requirement, project["dependencies"] + project["optional-dependencies"]["pi"]
+    ):
+        assert pinned[canonicalize_name(wanted.name)] in wanted.specifier
 
 
 def test_a_dry_run_changes_nothing(root):

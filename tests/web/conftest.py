@@ -1,6 +1,11 @@
 import socket
 
 import pytest
+from playwright.sync_api import expect
+
+from tests.web.browser import TV, chromium
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -14,8 +19,33 @@ def box(new_box):
 @pytest.fixture
 def read_code(box):
     def read_code():
-        text = box.choose("Scoreboard").text
+        text = box.choose("scoreboard").text
         box.play("menu")
         return text[text.index("Code") + 1]
 
     return read_code
+
+
+@pytest.fixture
+def visit():
+    """Any script error, breach of the security policy or request to elsewhere fails the test.
+
+    A `still` page wants no motion, and has a clock that the test can wind on.
+    """
+    troubles = []
+    with chromium() as browser:
+
+        def visit(box, size=TV, fragment="", *, still=False):
+            home = f"http://127.0.0.1:{box.rig.web_port}/"
+            page = browser.new_page(viewport=size, reduced_motion="reduce" if still else None)
+            if still:
+                page.clock.install()
+            page.on("pageerror", troubles.append)
+            page.on("console", lambda m: "Content Security" in m.text and troubles.append(m.text))
+            page.on("request", lambda r: r.url.startswith(home) or troubles.append(r.url))
+            page.goto(home + fragment)
+            expect(page.locator("#headline")).not_to_be_empty()
+            return page
+
+        yield visit
+    assert troubles == []

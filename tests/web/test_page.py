@@ -1,82 +1,189 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from shutbox.referee.events import Named
-from tests.evening import SCORE_43, SHUT
-from tests.web.browser import CHROMIUM, PHONE, TV, chromium
+from tests.helpers import SCORE_9, SCORE_42, SCORE_43, SHUT, turns
+from tests.web.browser import NODE_MODULES, PHONE, TV, needs_chromium, needs_npm
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the page's tests need Chromium")
-expect.set_options(timeout=30_000)
+pytestmark = needs_chromium
 
 HOSTILE = "<img src=x>&amp;"
 
 
-@pytest.fixture
-def visit(box):
-    """Any script error, breach of the security policy or request to elsewhere fails the test."""
-    troubles, home = [], f"http://127.0.0.1:{box.rig.web_port}/"
-    with chromium() as browser:
-
-        def visit(size=TV, fragment=""):
-            page = browser.new_page(viewport=size)
-            page.on("pageerror", troubles.append)
-            page.on("console", lambda m: "Content Security" in m.text and troubles.append(m.text))
-            page.on("request", lambda r: r.url.startswith(home) or troubles.append(r.url))
-            page.goto(home + fragment)
-            expect(page.locator("#headline")).not_to_be_empty()
-            return page
-
-        yield visit
-    assert troubles == []
+def card(page):
+    return page.locator(".card tbody tr")
 
 
-def test_a_game_on_the_pins_appears_on_the_page(box, visit):
-    page = visit()
-    box.play(f"down 2; tap; up 2; {SCORE_43}; up all; roll 3 5; down 5")
-    expect(page.locator("#prompt")).to_have_text("3 more")
-    expect(page.locator("#headline")).to_have_text("Player 2")
-    expect(page.locator("#target")).to_have_text("Beat 43")
+def test_a_game_on_the_pins_appears_with_everyones_chance(box, visit):
+    page = visit(box)
+    box.play(f"down 2; tap; up 2; {SCORE_9}; up all; roll 3 5")
+    expect(page.locator("#headline")).to_have_text("Flip 8")
+    expect(card(page)).to_have_text(
+        [re.compile(r"Player 1leads9\d+%"), re.compile(r"Player 2-\d+%")]
+    )
+    at_the_throw = page.locator(".chance").all_inner_texts()
+    box.play("down 5")
+    expect(page.locator("#headline")).to_have_text("3 more")
+    expect(page.locator("#top p")).to_have_text(["Player 2: 40 up", "Need 8 or less"])
     expect(page.locator(".pip")).to_have_count(8)
-    expect(page.locator("#tiles .down")).to_have_text(["5"])
-    expect(page.locator("#standings li")).to_have_text(["Player 143", "Player 2\N{EN DASH}"])
+    expect(page.locator("#tiles .flipped")).to_have_text(["5"])
+    expect(page.locator(".chance")).to_have_text(at_the_throw)  # trying tiles gives no hint
 
 
-def test_a_shut_box_is_celebrated_and_enters_the_hall(box, visit):
-    page = visit()
+def test_each_roll_off_throw_is_under_its_throwers_name(new_box, visit):
+    page = visit(box := new_box("web.enabled=true web.port=0").play("down 3; tap"))
+    for seat, faces in enumerate(("3 4", "1 2", "6 6"), start=1):
+        box.play(f"roll {faces}")
+        expect(page.locator("#title")).to_have_text(f"Player {seat}")
+        expect(page.get_by_role("img", name=faces.replace(" ", " + "))).to_be_visible()
+    expect(page.locator("#detail")).to_have_text("Player 2 starts")
+
+
+def test_it_asks_for_tiles_as_the_box_does(box, visit):
+    page = visit(box.play(f"down 2; tap; {turns(SCORE_43)}; up all; down 6; tap"))
+    expect(page.locator("#headline")).to_have_text("Lift 6")
+
+
+def test_a_play_off_has_its_own_column_and_the_winner_is_the_largest_thing(new_box, visit):
+    box = new_box("web.enabled=true web.port=0 rules.first_player=seat-order rules.ties=playoff")
+    page = visit(box.play(f"down 2; tap; {turns(SCORE_9, SCORE_9, SCORE_43, SCORE_42)}"))
+    expect(page.locator(".card thead th")).to_have_text(["1", "Play-off", "Total"])
+    expect(card(page).first.locator("td")).to_have_text(["9", "42", "9"])
+    sizes = "all => all.map(e => [parseFloat(getComputedStyle(e).fontSize), e.textContent])"
+    assert max(page.locator("h1, h2, p, td, bdi").evaluate_all(sizes))[1] == "Player 2 wins!"
+
+
+@pytest.mark.parametrize("still", [False, True])
+def test_a_shut_box_is_celebrated_unless_motion_is_unwanted(box, visit, still):
+    page = visit(box, still=still)
     box.play(f"tap; {SHUT}")
-    expect(page.locator("#celebration")).to_be_visible()
-    expect(page.locator("#tonight")).to_contain_text("1 game")
+    expect(page.locator("#confetti i")).to_have_count(90)
+    assert page.evaluate("document.getAnimations().length > 0") is not still
+
+
+def test_between_games_a_tv_goes_round_everyone(box, visit):
+    for first in range(0, 18, 9):
+        names = "; ".join(f"name {seat + 1} N{first + seat}" for seat in range(9))
+        box.play(f"up all; down 9; {names}; tap; {turns(*[SCORE_43] * 8, SCORE_9)}; tap")
+    page, seen = visit(box, still=True), ""
+    expect(page.locator("#side")).to_contain_text("Tonight")
+    for _ in range(14):
+        seen += page.locator("#side").inner_text()
+        page.clock.run_for(9000)
+    assert len(set(re.findall(r"N\d+", seen))) == 18
+    for words in ("All time", "All rules", "Record 9", "Held by", "How to play"):
+        assert words in seen
+
+
+def save(phone, box, eventually, button="Save names"):
+    phone.locator("#answer").evaluate("answer => answer.hidden = true")
+    phone.get_by_role("button", name=button).click()
+    eventually(lambda: box.play("wait 0") and phone.locator("#answer").is_visible())
+    expect(phone.locator("#answer")).to_be_in_viewport()
+    return phone.locator("#answer").inner_text()
 
 
 def test_a_hostile_name_from_a_phone_stays_text(box, visit, read_code, eventually):
-    box.play("down 2")
-    phone, tv = visit(PHONE, f"#{read_code()}"), visit()
+    phone, tv = visit(box.play("down 2"), PHONE, f"#{read_code()}"), visit(box)
     phone.get_by_label("Player 1").fill(HOSTILE)
-    phone.get_by_label("Player 2").fill("Zoë")
-    phone.get_by_role("button", name="Save names").click()
-    eventually(lambda: "Zoë" in box.play("wait 0").screen)
-    expect(phone.locator("#saved")).to_have_text("Saved.")
+    assert save(phone, box, eventually) == "Saved."
     box.play(f"tap; up all; {SHUT}")
     expect(tv.locator("#headline")).to_have_text(f"{HOSTILE} wins!")
-    expect(tv.locator("#all_time")).to_contain_text(HOSTILE)
-    expect(tv.locator("img")).to_have_count(0)
+    expect(phone.locator("#table")).to_contain_text(HOSTILE)
+    assert tv.locator("img").count() == phone.locator("img").count() == 0
 
 
-def test_the_page_recovers_after_a_restart_and_follows_the_language(box, visit):
-    page = visit()
+def test_two_phones_changes_both_stand(box, visit, read_code, eventually):
+    code = f"#{read_code()}"
+    one, other = visit(box.play("down 3"), PHONE, code), visit(box, PHONE, code)
+    for seat, name in enumerate(("Al", "Bo", "🎲" * 10), start=1):
+        other.get_by_label(f"Player {seat}").fill(name)
+    save(other, box, eventually)
+    for phone, seat, name in ((one, 1, "Cy"), (other, 2, "Di")):
+        phone.get_by_label(f"Player {seat}").fill(name)
+        save(phone, box, eventually)
+    assert box.rig.daemon.box.names == ("Cy", "Di", "🎲" * 10)
+    one.get_by_label("Player 1").fill("DI")
+    assert "Tell them apart" in save(one, box, eventually)
+
+
+def test_a_phone_sets_up_a_knockout_and_adds_a_latecomer(box, visit, read_code, eventually):
+    phone, tv = visit(box, PHONE, f"#{read_code()}"), visit(box)
+    phone.locator("#entrants").fill("A\nB")
+    assert "3 to 64" in save(phone, box, eventually, "Draw heats")
+    phone.locator("#entrants").fill("A\nB\n\nC\nD\nE")
+    save(phone, box, eventually, "Draw heats")
+    phone.locator("#entrants").fill("F")
+    save(phone, box, eventually, "Add them")
+    expect(tv.locator(".heat li")).to_have_count(6)
+    assert box.play("wait 0").headline == "Heat 1 of 2"
+
+
+def test_the_tables_offer_each_set_of_rules_a_record_and_a_csv(box, visit):
+    game = f"tap; {turns(SCORE_42, SCORE_43)}; tap"
+    box.play(f"down 2; name 1 Al; name 2 Bo; {game}").choose("rules.variant=two-tiles").play(game)
+    phone = visit(box, PHONE)
+    expect(phone.locator("#table .note")).to_have_text("2 games: All rules")
+    phone.get_by_label("Rules").select_option(label="Two tiles, Who starts: Player 1")
+    expect(phone.locator("#table .note")).to_have_text("1 game: Two tiles, Who starts: Player 1")
+    expect(phone.locator("#chart")).to_contain_text("41\N{EN DASH}44")
+    phone.get_by_label("A player's own record").select_option("Al")
+    expect(phone.locator("#record dl").first.locator("dd").nth(2)).to_have_text("+0.5")
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="CSV").click()
+    assert re.fullmatch(r"night,games\n[\d-]{10},2\n", download.value.path().read_text())
+
+
+def test_lost_tables_are_asked_for_again_and_a_removed_name_goes(box, visit, cli, eventually):
+    phone = visit(box.play(f"down 2; name 1 Rude; tap; {turns(SCORE_42, SCORE_43)}"), PHONE)
+    phone.route("**/page/hall*", lambda route: route.abort(), times=1)
+    phone.reload()
+    expect(phone.locator("#table")).to_contain_text("Trying again")
+    expect(phone.locator("#table")).to_contain_text("Rude")
+    cli("names", "--remove", "Rude", "--data", box.folder)
+    eventually(lambda: box.play("wait 0") and "Rude" not in phone.locator("main").inner_text())
+
+
+def test_the_page_recovers_after_a_restart_and_follows_the_language(box, visit, read_code):
+    phone = visit(box, PHONE, f"#{read_code()}")
     box.play("tap; roll 3 5").close()
-    expect(page.locator("#offline")).to_be_visible()
-    box.play("reboot").choose("Language").play("menu; down 5")
-    expect(page.locator("#prompt")).to_have_text("Encore 3")
-    expect(page.locator("#offline")).to_be_hidden()
-    expect(page.locator("h2")).to_have_text("Palmarès")
+    expect(phone.locator("#offline")).to_be_visible()
+    phone.get_by_role("button", name="Save names").click()
+    expect(phone.locator("#answer")).to_have_text("Not saved: the box did not answer.")
+    box.play("reboot").choose("box.language=fr").play("down 5")
+    expect(phone.locator("#headline")).to_have_text("Encore 3")
+    assert not phone.locator("#offline").is_visible()
+    assert not phone.locator("#answer").is_visible()
 
 
+def test_a_phone_that_wakes_opens_a_fresh_stream(box, visit):
+    phone = visit(box, PHONE)
+    with phone.expect_request("**/page/story"):
+        phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    assert not phone.locator("#offline").is_visible()
+
+
+def test_a_browser_that_is_too_old_says_so(box, visit):
+    page = visit(box)
+    page.add_init_script("delete Promise.allSettled")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("too old")
+
+
+@needs_npm
 @pytest.mark.parametrize("size", [TV, PHONE], ids=["tv", "phone"])
-def test_nine_long_names_fit_the_page(box, visit, size):
-    box.rig.daemon.post(Named(("W" * 16,) * 9))
-    box.play(f"down 9; tap; up 9; {SCORE_43}")
-    page = visit(size)
-    expect(page.locator("#standings li")).to_have_count(9)
-    assert page.locator("html").evaluate("page => page.scrollWidth") == size["width"]
-    assert size is PHONE or page.locator("html").evaluate("page => page.scrollHeight") == 1080
+def test_axe_finds_nothing(box, visit, size):
+    page = visit(box, size, still=True)
+    page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text("utf-8"))
+    audit = "axe.run().then(r => r.violations.map(v => [v.id, v.nodes.map(n => n.html)]))"
+    moments = {
+        "down 3; name 1 Al": "3 players",
+        f"tap; {turns(SCORE_9)}; up all; roll 3 5; down 5": "3 more",
+        f"down 3; {SCORE_43}; {turns(SCORE_42)}": "Al wins!",
+        "tap": "3 players",
+    }
+    for lines, headline in moments.items():
+        box.play(lines)
+        expect(page.locator("#headline")).to_have_text(headline)
+        assert page.evaluate(audit) == []

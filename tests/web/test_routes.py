@@ -1,5 +1,6 @@
 import json
 import socket
+import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
@@ -8,7 +9,7 @@ from http.client import HTTPConnection
 import pytest
 
 from shutbox.web import routes, server
-from tests.evening import SCORE_42, SCORE_43, SHUT, SHUTBOX, stored
+from tests.helpers import SCORE_42, SCORE_43, SHUT, SHUTBOX, stored
 
 
 def ask(port, method, path, body=None):
@@ -96,7 +97,11 @@ def test_the_hall_of_fame_keeps_tonight_apart(box, read_code, monkeypatch):
     post(box.play("down 2"), {"code": read_code(), "names": ["Zoë", "Al"]})
     with monkeypatch.context() as last_year:
         last_year.setattr("time.time", lambda: 1e9)
-        box.play(f"tap; up all; {SHUT}; tap")
+        box.play(f"reboot; tap; up all; {SHUT}; tap").close()
+    with monkeypatch.context() as years_ahead:
+        years_ahead.setattr("time.time", lambda: 4e9)
+        box.play(f"reboot; tap; up all; {SHUT}; tap").close()
+    box.play("reboot")
     hall = get(box.play(f"tap; up all; {SCORE_43}; up all; {SCORE_42}"), "/page/hall")
     figures = {
         period: [
@@ -106,8 +111,8 @@ def test_the_hall_of_fame_keeps_tonight_apart(box, read_code, monkeypatch):
         for period in ("tonight", "all_time")
     }
     assert figures["tonight"] == [("Al", 1, 42, 0, 1), ("Zoë", 0, 43, 0, 1)]
-    assert figures["all_time"] == [("Al", 1, 42, 0, 1), ("Zoë", 1, 0, 1, 2)]
-    assert hall["all_time"]["scores"] == [[0, 1], [42, 1], [43, 1]]
+    assert figures["all_time"] == [("Zoë", 2, 0, 2, 3), ("Al", 1, 42, 0, 1)]
+    assert hall["all_time"]["scores"] == [[0, 2], [42, 1], [43, 1]]
 
 
 def test_five_wrong_tries_lock_it_and_change_the_code(box, read_code):
@@ -152,7 +157,15 @@ def test_the_limit_on_a_body(box, size, status):
 
 def test_no_route_changes_the_play_and_all_set_a_strict_policy(box):
     before = box.play("tap; roll 3 5").state
-    for path in ("/", "/main.js", "/api/state", "/api/names", "/api/roll", "/../routes.py"):
+    for path in (
+        "/",
+        "/main.js",
+        "/api/state",
+        "/api/names",
+        "/api/roll",
+        "/../routes.py",
+        "/page/entrants",
+    ):
         for method in ("GET", "POST", "DELETE"):
             response = ask(box.rig.web_port, method, path, b"{}")
             assert response.getheader("Content-Security-Policy").startswith("default-src 'none'")
@@ -190,7 +203,7 @@ def test_a_port_in_use_is_logged_and_the_game_goes_on(new_box, caplog):
         box = new_box(f"web.enabled=true web.port={taken.getsockname()[1]}")
         assert box.play("tap; roll 3 5").dice == [3, 5]
     assert "no scoreboard on 127.0.0.1" in caplog.text
-    assert "It is not running" in box.choose("Scoreboard").text
+    assert "It is not running" in box.choose("scoreboard").text
 
 
 def test_the_mock_command_serves_between_lines(box):
@@ -205,10 +218,32 @@ def test_the_mock_command_serves_between_lines(box):
             print(line, file=mock.stdin, flush=True)
             return json.loads(mock.stdout.readline())["text"]
 
-        say("menu")
-        while "Scoreboard" not in say("tap"):
-            pass
-        naming = json.dumps({"code": say("hold")[1], "names": ["Al"]})
+        naming = json.dumps({"code": say("choose scoreboard")[1], "names": ["Al"]})
         assert ask(port, "POST", "/api/names", naming).status == 200
         assert json.loads(ask(port, "GET", "/api/state").body)["names"] == ["Al"]
     assert mock.returncode == 0
+
+
+def test_the_history_is_served_past_a_damaged_game(box):
+    for _ in range(3):
+        box.play(f"up all; tap; {SCORE_43}; tap")
+    with closing(sqlite3.connect(box.folder / "shutbox.db")) as connection, connection:
+        connection.execute("UPDATE entries SET json = 'x' WHERE kind = 'game' AND key = 2")
+    assert [game["id"] for game in get(box, "/api/scores")["games"]] == [1, 3]
+    assert get(box, "/page/hall")["all_time"]["games"] == 2
+
+
+def test_on_every_address_means_ipv4_too(new_box):
+    box = new_box("web.enabled=true web.port=0 web.host=::")
+    if socket.has_dualstack_ipv6():
+        assert get(box, "/api/state")["phase"] == "lobby"
+    else:
+        assert "It is not running" in box.choose("scoreboard").text
+
+
+def test_a_hidden_name_is_on_no_route(box):
+    box.play(f"down 2; name 1 Rude; tap; up all; {SCORE_42}; up all; {SCORE_43}")
+    paths = ("/api/state", "/api/scores", "/page/hall", "/page/season")
+    assert all("Rude" in str(get(box, path)) for path in paths)
+    box.choose("hide-name Rude")
+    assert not any("Rude" in str(get(box, path)) for path in paths)

@@ -1,5 +1,6 @@
 """The `shutbox` command. Each subcommand is a module here, loaded only when it is asked for."""
 
+import errno
 import importlib
 import logging
 import os
@@ -16,9 +17,11 @@ COMMANDS = {
     "mock": "the same box with no screen, driven by a script",
     "odds": "exact odds and best moves",
     "scores": "records and history",
-    "names": "rename or remove a name in the history",
+    "names": "list, rename, merge or remove the players",
+    "tournament": "start a knockout night, or see how it stands",
     "doctor": "check a box's set-up and wiring",
 }
+_WRITING_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -31,17 +34,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `shutbox scores | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
     except OSError as error:
-        print(f"shutbox: {error}", file=sys.stderr)
+        is_output = error.filename is None and error.errno in _WRITING_FAULTS
+        cause = f"cannot write the output: {error.strerror}" if is_output else error
+        print(f"shutbox: {cause}", file=sys.stderr)
+        if is_output:
+            _drop_output()
         return 1
     return status
 
 
+def _drop_output() -> None:
+    """Otherwise Python would try again to write what is left as it exits, and fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _dispatch(name: str = "--help", *arguments: str) -> int:
     if name in ("-h", "--help", "help"):
-        listing = "".join(f"  {command:8}{job}\n" for command, job in COMMANDS.items())
+        listing = "".join(f"  {command:12}{job}\n" for command, job in COMMANDS.items())
         print(f"usage: shutbox COMMAND [FLAGS]\n\n{listing}\nMore with: shutbox COMMAND --help")
         return 0
     if name == "--version":
@@ -52,7 +64,9 @@ def _dispatch(name: str = "--help", *arguments: str) -> int:
     if name not in COMMANDS:
         raise UsageError(f"there is no command {quoted(name)}. {suggest(name, COMMANDS)}")
     if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
+        # Names must survive a file or a pipe. Only a terminal that asks for another code gets it.
+        keeps_its_own = sys.stdout.isatty() and sys.stdout.encoding != "ascii"
+        sys.stdout.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="replace")
     logs.log_to(logging.StreamHandler(), logging.INFO if name == "run" else logging.WARNING)
     command = importlib.import_module(f"{__name__}.{name}")
     parser = Parser(name, COMMANDS[name])

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from itertools import chain
 
 from shutbox.commands import flags as shared
 from shutbox.commands.flags import Flags, Parser
@@ -9,7 +10,7 @@ from shutbox.config import loading, saving
 from shutbox.config.header import wiring_table
 from shutbox.config.schema import Settings
 from shutbox.devices.pins import pin_factory
-from shutbox.doctor.checks import examine
+from shutbox.doctor import checks, data
 from shutbox.doctor.learn import learn
 from shutbox.errors import ShutboxError
 
@@ -23,8 +24,8 @@ def add_flags(parser: Parser) -> None:
 
 def main(flags: Flags) -> int:
     is_new_file = flags.learn and not shared.config_path(flags).exists()
-    given = loading.load(None if is_new_file else shared.config_file(flags), flags.set)
-    settings = Settings().updated(given)
+    overrides = loading.load(None if is_new_file else shared.config_file(flags), flags.set)
+    settings = Settings().updated(overrides)
     if flags.wiring:
         print(wiring_table(settings))
         print("\nThe pins take 3.3 V at most. Wire nothing to the 5 V pins, 2 and 4.")
@@ -36,7 +37,9 @@ def _check(settings: Settings, flags: Flags) -> int:
     logging.getLogger().setLevel(logging.ERROR)  # each fault is reported once, with its fix
     print(f"ok     settings: {shared.config_file(flags) or 'no file, so the defaults'}")
     faults = 0
-    for part, fact, fix in examine(settings, shared.data_folder(flags)):
+    folder = shared.data_folder(flags)
+    about_data = data.examine(folder, is_installed=folder == shared.INSTALLED_DATA)
+    for part, fact, fix in chain(checks.examine(settings), about_data):
         print(f"FAULT  {part}: {fact}\n       {fix}" if fix else f"ok     {part}: {fact}")
         faults += bool(fix)
     return 1 if faults else 0

@@ -15,6 +15,8 @@ INSTALLED_DATA = Path("/var/lib/shutbox")
 
 
 class Parser(argparse.ArgumentParser):
+    """A subcommand's flags, with mistakes reported in one line."""
+
     def __init__(self, name: str, job: str) -> None:
         super().__init__(f"shutbox {name}", description=job, allow_abbrev=False)
         self.add_argument("--config", type=Path, metavar="FILE", help="the settings, as TOML")

@@ -15,9 +15,9 @@ from typing import Any
 from shutbox.commands import flags as shared
 from shutbox.commands.flags import Flags, Parser
 from shutbox.config import loading
-from shutbox.errors import UsageError
+from shutbox.errors import ShutboxError, UsageError
 from shutbox.mock import script
-from shutbox.mock.autoplay import Player
+from shutbox.mock.autoplay import SimulatedPlayer
 from shutbox.mock.panel import braille
 from shutbox.mock.rig import Rig
 
@@ -34,14 +34,14 @@ def add_flags(parser: Parser) -> None:
 def main(flags: Flags) -> int:
     if flags.autoplay and flags.script:
         raise UsageError("--autoplay needs no script. Give one or the other.")
-    given = loading.load(flags.config, flags.set)
+    overrides = loading.load(flags.config, flags.set)
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     with ExitStack() as opened:
         if flags.data:
             folder = shared.data_folder(flags)
         else:  # `reboot` has to find the game somewhere
             folder = Path(opened.enter_context(tempfile.TemporaryDirectory(prefix="shutbox-")))
-        rig = opened.enter_context(closing(Rig(given, folder, flags.seed)))
+        rig = opened.enter_context(closing(Rig(overrides, folder, flags.seed)))
         if flags.autoplay:
             _autoplay(rig, flags)
         else:
@@ -50,7 +50,7 @@ def main(flags: Flags) -> int:
 
 
 def _autoplay(rig: Rig, flags: Flags) -> None:
-    player = Player(rig, flags.seed)
+    player = SimulatedPlayer(rig, flags.seed)
     for number in range(1, flags.autoplay + 1):
         state = player.play_game()
         print(json.dumps(state) if flags.json else f"Game {number}: {_summary(state)}", flush=True)
@@ -72,6 +72,8 @@ def _run_script(rig: Rig, flags: Flags) -> None:
                 continue
         except UsageError as error:
             raise UsageError(f"{place}, line {number}: {error}") from None
+        except ShutboxError as error:
+            raise ShutboxError(f"{place}, line {number}: {error}") from None
         if flags.json:
             print(json.dumps(rig.report()), flush=True)
         else:

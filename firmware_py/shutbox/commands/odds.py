@@ -3,15 +3,15 @@
 import json
 import re
 from collections import defaultdict
-from typing import Any
 
-from rich.console import Console
+import msgspec
+import rich.console
 from rich.progress import Progress
 from rich.table import Table
 
 from shutbox.commands import flags as shared
-from shutbox.commands.charts import bar_chart
 from shutbox.commands.flags import Flags, Parser
+from shutbox.commands.output import Console, bar_chart
 from shutbox.config import loading
 from shutbox.config.schema import Settings
 from shutbox.errors import UsageError, quoted
@@ -20,6 +20,7 @@ from shutbox.game.dice import FACES, Throw, totals
 from shutbox.game.rules import Rules
 from shutbox.game.solver import Solver
 from shutbox.game.variants import Tiles
+from shutbox.public import MoveOdds, Odds
 
 # A laptop can take on more than the box does.
 MOST_WORK = 6 * contest.MOST_WORK
@@ -49,18 +50,18 @@ def main(flags: Flags) -> int:
     solver = Solver(rules)
     shut, expected = solver.chance_to_shut(), solver.expected_score()
 
-    def figures(tiles: Tiles) -> dict[str, Any]:
-        return {"shut": shut.before_throw(tiles), "expected_score": expected.before_throw(tiles)}
-
-    odds = figures(open_tiles)
+    odds = Odds(shut.before_throw(open_tiles), expected.before_throw(open_tiles))
     if throw:
-        moves = rules.moves(open_tiles, throw)
-        moves.sort(key=lambda move: expected.before_throw(open_tiles - move))
-        odds["moves"] = [{"tiles": sorted(move)} | figures(open_tiles - move) for move in moves]
+        left = {move: open_tiles - move for move in rules.moves(open_tiles, throw)}
+        moves = [
+            MoveOdds(sorted(m), shut.before_throw(left[m]), expected.before_throw(left[m]))
+            for m in left
+        ]
+        odds.moves = sorted(moves, key=lambda move: move.expected_score)
     if flags.players:
-        odds["seats"] = _seat_shares(solver, flags.players)
+        odds.seats = _seat_shares(solver, flags.players)
     if flags.json:
-        print(json.dumps(odds))
+        print(json.dumps(msgspec.to_builtins(odds)))
     else:
         _print(odds, open_tiles, throw, solver)
     return 0
@@ -99,7 +100,7 @@ def _seat_shares(solver: Solver, seats: int) -> list[float]:
         raise UsageError(
             f"--players: under these rules that is too big to solve. The most is {most}."
         )
-    errors = Console(stderr=True)
+    errors = rich.console.Console(stderr=True)
     is_quiet = work < _SHOW_PROGRESS_FROM or not errors.is_terminal
     with Progress(console=errors, transient=True, disable=is_quiet) as progress:
         task = progress.add_task(f"Solving for {seats} players", total=2 * work)
@@ -107,26 +108,36 @@ def _seat_shares(solver: Solver, seats: int) -> list[float]:
         return contest.seat_shares(solver, worth, lambda done: progress.advance(task, done))
 
 
-def _print(odds: dict[str, Any], open_tiles: Tiles, throw: Throw | None, solver: Solver) -> None:
-    console = Console(highlight=False)
+def _print(odds: Odds, open_tiles: Tiles, throw: Throw | None, solver: Solver) -> None:
+    console = Console()
     console.print(f"Open tiles      {' '.join(map(str, sorted(open_tiles))) or 'none'}")
-    console.print(f"Chance to shut  [b]{odds['shut']:.4%}")
-    console.print(f"Expected score  [b]{odds['expected_score']:,.4f}\n")
-    if throw and odds["moves"]:
+    when = "[/b] before the throw" if throw else ""
+    console.print(f"Chance to shut  [b]{odds.shut:.4%}{when}")
+    console.print(f"Expected score  [b]{odds.expected_score:,.4f}{when}\n")
+    if throw and odds.moves:
         table = Table(f"Move for {throw.total}", "Expected score", "Chance to shut", box=None)
-        for move in odds["moves"]:
-            tiles = "+".join(map(str, reversed(move["tiles"])))
-            table.add_row(tiles, f"{move['expected_score']:,.4f}", f"{move['shut']:.4%}")
+        for move in odds.moves:
+            table.add_row(_added(move.tiles), f"{move.expected_score:,.4f}", f"{move.shut:.4%}")
         console.print(table, "")
     elif throw:
         console.print(
             f"Nothing fits {throw.total}: the score is {solver.rules.score(open_tiles)}.\n"
         )
-    if "seats" in odds:
-        shares = {f"Seat {seat}": share for seat, share in enumerate(odds["seats"], start=1)}
+    if odds.seats:
+        shares = {f"Seat {seat}": share for seat, share in enumerate(odds.seats, start=1)}
         console.print("Share of the wins, in playing order", bar_chart(shares, "{:.3%}"), "")
+    if throw and not odds.moves:
+        return
+    title = "Final score"
+    if odds.moves:
+        best = odds.moves[0].tiles
+        title, open_tiles = f"{title} after {_added(best)}", open_tiles.difference(best)
     chart = bar_chart(_grouped(solver.final_scores(open_tiles), solver.rules), "{:.2%}")
-    console.print("Final score, playing for the lowest expected score", chart)
+    console.print(f"{title}, playing for the lowest expected score", chart)
+
+
+def _added(tiles: list[int]) -> str:
+    return "+".join(map(str, reversed(tiles)))
 
 
 def _grouped(chances: dict[int, float], rules: Rules) -> dict[str, float]:

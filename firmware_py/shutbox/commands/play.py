@@ -20,13 +20,13 @@ def add_flags(parser: Parser) -> None:
 
 
 def main(flags: Flags) -> int:
-    given = loading.load(shared.config_file(flags), flags.set)
+    overrides = loading.load(shared.config_file(flags), flags.set)
     folder = shared.data_folder(flags, installed=False)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ShutboxError("play needs a terminal. Without one, run: shutbox mock --autoplay 1")
     held_back = BufferingHandler(100)  # or the log would be written over the picture
     logs.log_to(held_back, logging.WARNING)
-    with closing(Rig(given, folder, flags.seed, live=True, durable=True)) as rig:
+    with closing(Rig(overrides, folder, flags.seed, live=True, durable=True)) as rig:
         terminal = Terminal(rig)
         terminal.run()
     for record in held_back.buffer:

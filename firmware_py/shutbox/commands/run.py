@@ -4,21 +4,26 @@ import logging
 import signal
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 
+from shutbox.assembly import Surroundings, assemble
 from shutbox.commands import flags as shared
 from shutbox.commands.flags import Flags, Parser
 from shutbox.config import loading
-from shutbox.daemon import Daemon, Parts
 from shutbox.devices import system
 from shutbox.devices.oled import Oled
 from shutbox.devices.oled_link import open_link
 from shutbox.devices.pins import pin_factory
-from shutbox.errors import ShutboxError, UsageError
-from shutbox.screen.compose import message_view
+from shutbox.errors import SettingsError, ShutboxError
+from shutbox.parts.part import Inbox
+from shutbox.parts.service import PowerSwitch, Watchdog
+from shutbox.screen import cannot_start
 from shutbox.screen.draw import draw
 
 log = logging.getLogger(__name__)
+
+PINS_PATIENCE = 20.0
 
 
 def add_flags(parser: Parser) -> None:
@@ -31,51 +36,47 @@ def add_flags(parser: Parser) -> None:
 
 
 def main(flags: Flags) -> int:
-    stop_signals: list[int] = []
+    inbox, stop_requests = Inbox(time.monotonic), []
+
+    def stop(*signal_and_frame: object) -> None:
+        stop_requests.append(True)
+        inbox.wake()
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda number, frame: stop_signals.append(number))
+        signal.signal(number, stop)
     try:
-        given = loading.load(shared.config_file(flags), flags.set)
-    except UsageError as error:
+        _serve(flags, inbox, stop, lambda: bool(stop_requests))
+    except ShutboxError as error:
         _show_on_oled(error, flags)
         raise
-    sys.setswitchinterval(0.0005)  # another thread keeps the loop waiting no longer than this
-    folder = shared.data_folder(flags)
-    with closing(Daemon(given, folder, Parts(pin_factory(given.get("pins.chip"))))) as daemon:
-
-        def stop(number: int, frame: object) -> None:
-            stop_signals.append(number)
-            daemon.wake()
-
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, stop)
-        watchdog = system.Watchdog()
-        daemon.step(time.monotonic())
-        system.notify("READY=1")
-        log.info("the box is open; its games are kept in %s", folder)
-        while not stop_signals:
-            now = time.monotonic()
-            watchdog.feed(now)
-            deadline = daemon.step(now)
-            if daemon.box.shutting_down and not daemon.oled.is_behind:
-                if not flags.may_power_off or system.power_off():
-                    break
-                daemon.carry_on()
-                continue
-            daemon.sleep_until(min(deadline, watchdog.deadline))
-        system.notify("STOPPING=1")
-        daemon.switch_off()
     return 0
 
 
-def _show_on_oled(error: UsageError, flags: Flags) -> None:
-    """Nobody logs in to read why the box will not start."""
-    path = shared.config_file(flags)
-    settings = loading.salvage_display(path, flags.set)
+def _serve(
+    flags: Flags, inbox: Inbox, stop: Callable[[], None], must_stop: Callable[[], bool]
+) -> None:
+    overrides = loading.load(shared.config_file(flags), flags.set)
+    sys.setswitchinterval(0.0005)  # another thread keeps the loop waiting no longer than this
+    folder, patience = shared.data_folder(flags), PINS_PATIENCE if system.is_a_service() else 0
+    world = Surroundings(pin_factory(overrides.get("pins.chip"), patience))
+    service = [Watchdog(), PowerSwitch(inbox, stop, may_power_off=flags.may_power_off)]
+    with closing(assemble(overrides, folder, world, inbox, service)) as daemon:
+        daemon.crash_note.catch_fatal_signals()
+        log.info("the box is open; its games are kept in %s", folder)
+        while not must_stop():
+            daemon.sleep_until(daemon.step(time.monotonic()))
+        system.notify("STOPPING=1")
+        daemon.switch_off()
+
+
+def _show_on_oled(error: ShutboxError, flags: Flags) -> None:
+    """Nobody logs in to read why the box will not start, and a Pi's log dies with the power."""
+    if not isinstance(error, SettingsError) and not system.is_a_service():
+        return  # the service may well be using the panel
+    settings = loading.salvage_display(shared.config_file(flags), flags.set)
     logging.getLogger().setLevel(logging.ERROR)  # the one message is the error itself
     with suppress(ShutboxError):
         pins = pin_factory(settings.pins.chip) if settings.display.bus == "spi" else None
-        oled = Oled(settings.display, lambda: open_link(settings.display, pins))
-        message = str(error).removeprefix(f"{path}: ")
-        oled.show(draw(message_view("Fix the settings file:", message)), "dim")
-        oled.flush(time.monotonic())
+        with closing(Oled(settings.display, lambda: open_link(settings.display, pins))) as oled:
+            oled.show(draw(cannot_start.view_of(error, settings.box.language)), "dim")
+            oled.flush(time.monotonic())

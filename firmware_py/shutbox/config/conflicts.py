@@ -4,6 +4,7 @@ A file that has a conflict is refused, and the menu does not offer a choice that
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from shutbox.config import header
@@ -11,10 +12,13 @@ from shutbox.config.schema import Settings
 
 
 class Conflict(NamedTuple):
+    """Why some settings cannot go together."""
+
     settings: tuple[str, ...]  # those involved, the likeliest to be at fault first
     message: str
 
 
+@lru_cache(maxsize=128)  # the menu asks about each value that it lists
 def conflict(settings: Settings) -> Conflict | None:
     return next(_conflicts(settings), None)
 
@@ -33,11 +37,11 @@ def _conflicts(settings: Settings) -> Iterator[Conflict]:
             ("box.broken_tiles",),
             f"there is no tile {max(box.broken_tiles)}. List tiles from 1 to {box.tiles}.",
         )
-    if settings.game_rules.needs_both_faces and settings.dice.source == "knob":
+    if settings.game_rules.needs_both_faces and not settings.dice_source.gives_faces:
         yield Conflict(
             ("rules.variant", "dice.source"),
-            f"{rules.variant} needs the face of each die, and dice.source = knob gives only a "
-            "total. Pick another variant or another source.",
+            f"{rules.variant} needs the face of each die, and dice.source = "
+            f"{settings.dice.source} gives only a total. Pick another variant or another source.",
         )
     if rules.scoring == "digits" and rules.format != "rounds" and rules.limit is None:
         yield Conflict(

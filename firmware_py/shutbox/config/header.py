@@ -41,6 +41,8 @@ class Claim(NamedTuple):
 
 
 class Wire(NamedTuple):
+    """One wire, from a part to the header."""
+
     part: str
     terminal: str
     header_pin: int
@@ -66,7 +68,7 @@ def taken(settings: Settings) -> dict[int, str]:
 def claims(settings: Settings) -> list[Claim]:
     pins, display = settings.pins, settings.display
     on_spi = display.bus == "spi"
-    knob = pins.knob if settings.dice.source == "knob" else ()
+    knob = pins.knob if settings.dice_source.uses_knob else ()
     wanted = [
         ("display.dc", "the display's DC line", display.dc if on_spi else None),
         ("display.reset", "the display's reset line", display.reset if on_spi else None),
@@ -90,7 +92,7 @@ def wiring(settings: Settings) -> list[Wire]:
     if display.bus == "spi":
         oled = {"SCLK": 11, "MOSI": 10, "CS": 8, "DC": display.dc, "RES": display.reset}
     tiles = {f"Tile {n}": gpio for n, gpio in enumerate(settings.tile_pins, start=1)}
-    knob = dict(zip("AB", pins.knob, strict=True)) if settings.dice.source == "knob" else {}
+    knob = dict(zip("AB", pins.knob, strict=True)) if settings.dice_source.uses_knob else {}
     parts: list[tuple[str, Mapping[str, int | None], dict[str, int]]] = [
         ("Tiles", tiles, {"Common": 39, "Hall VCC": 17}),
         ("Button", {"NO": pins.button}, {"Common": 14}),

@@ -11,9 +11,10 @@ from shutbox.config import text
 from shutbox.config.conflicts import conflict
 from shutbox.config.schema import Settings, Values
 from shutbox.config.values import BadValueError, known_key, parse
-from shutbox.errors import UsageError, quoted, suggest
+from shutbox.errors import MistakeKind, SettingsError, UsageError, quoted, suggest
 
 MOST_BYTES = 64 * 1024
+LONGEST_LINE = 1000
 _BARE_VALUE = re.compile(r"""^([ \t]*[\w.-]+[ \t]*=[ \t]*)([^\s"'#{][^"'#\n]*)""", re.MULTILINE)
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 
@@ -25,21 +26,25 @@ def load(path: Path | None, overrides: Sequence[str] = ()) -> Values:
     values: Values = {}
     places: dict[str, str] = {}
     for place, typed_key, typed in [*_file_entries(path), *map(_override, overrides)]:
+        kind: MistakeKind = "unknown"
         try:
-            key = known_key(typed_key)
+            key, kind = known_key(typed_key), "syntax"
             if places.get(key) == place != "--set":
                 raise BadValueError("it is set twice. Keep one.")
+            kind = "value"
             values[key], places[key] = parse(key, typed), place
         except BadValueError as error:
-            raise UsageError(f"{place}: {quoted(typed_key)[1:-1]}: {error}") from None
+            setting = quoted(typed_key)[1:-1]
+            raise SettingsError(place, f"{setting}: {error}", kind, setting=setting) from None
     if found := conflict(Settings().updated(values)):
         key = next((key for key in found.settings if key in values), found.settings[0])
-        raise UsageError(f"{places.get(key, path or '--set')}: {key}: {found.message}")
+        where = places.get(key, path or "--set")
+        raise SettingsError(where, f"{key}: {found.message}", "conflict", setting=key)
     return values
 
 
 def salvage_display(path: Path | None, overrides: Sequence[str]) -> Settings:
-    """Whatever can be read of the `[display]` section of a broken file, to show its error on."""
+    """Whatever a broken file says of the display and the language, to show its error with."""
     entries: list[Entry] = []
     with suppress(UsageError):
         section = ""
@@ -51,7 +56,7 @@ def salvage_display(path: Path | None, overrides: Sequence[str]) -> Settings:
     values: Values = {}
     for _, typed_key, typed in entries:
         with suppress(BadValueError):
-            if (key := known_key(typed_key)).startswith(("display.", "pins.chip")):
+            if (key := known_key(typed_key)).startswith(("display.", "pins.chip", "box.language")):
                 values[key] = parse(key, typed)
     return Settings().updated(values)
 
@@ -62,15 +67,18 @@ def read(path: Path) -> str:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}. Check the path of the settings.") from None
+        detail = f"{error.strerror}. Check the path of the settings."
+        raise SettingsError(path, detail, "unreadable") from None
     if len(content) > MOST_BYTES:
-        raise UsageError(f"{path}: a settings file is at most 64 KiB. Is this the right file?")
+        detail = "a settings file is at most 64 KiB. Is this the right file?"
+        raise SettingsError(path, detail, "unreadable")
     return _BARE_VALUE.sub(_quote_if_bare, text.decode(content).translate(_CURLY_QUOTES))
 
 
 def _quote_if_bare(line: re.Match[str]) -> str:
     value = line[2].rstrip()
-    if value.count("[") > value.count("]"):  # a list that goes on over more lines
+    is_unfinished_list = value.count("[") > value.count("]")
+    if is_unfinished_list or len(value) > LONGEST_LINE:
         return line[0]
     try:
         tomllib.loads(f"value = {value}")
@@ -85,11 +93,18 @@ def _file_entries(path: Path | None) -> Iterator[Entry]:
 
 
 def _entries(place: str, source: str) -> Iterator[Entry]:
+    for number, line in enumerate(source.splitlines(), start=1):
+        # tomllib's time and memory grow with the square of a dotted key's length.
+        if len(line.partition("#")[0].strip()) > LONGEST_LINE:
+            detail = f"line {number} is over 1,000 characters. Shorten it."
+            raise SettingsError(place, detail, "syntax", line=number)
     try:
         document = tomllib.loads(f"{source}\n")  # so that the last line has a number too
     except (ValueError, RecursionError) as error:
         fix = "Write each setting once, as name = value, under its [section]."
-        raise UsageError(f"{place}: {str(error)[:200]}. {fix}") from None
+        at = re.search(r"at line (\d+)", str(error))
+        detail, number = f"{str(error)[:200]}. {fix}", int(at[1]) if at else 0
+        raise SettingsError(place, detail, "syntax", line=number) from None
     sections = Settings.__struct_fields__
     for section, content in document.items():
         if not isinstance(content, dict):
@@ -97,12 +112,13 @@ def _entries(place: str, source: str) -> Iterator[Entry]:
         elif content or section.lower() in sections:
             yield from ((place, f"{section}.{name}", value) for name, value in content.items())
         else:
-            fix = suggest(section, sections)
-            raise UsageError(f"{place}: there is no section {quoted(section)}. {fix}")
+            detail = f"there is no section {quoted(section)}. {suggest(section, sections)}"
+            raise SettingsError(place, detail, "unknown", setting=quoted(section))
 
 
 def _override(assignment: str) -> Entry:
     key, equals, typed = assignment.partition("=")
     if not equals:
-        raise UsageError(f"--set: {quoted(assignment)} has no value. Write section.key=value.")
+        detail = f"{quoted(assignment)} has no value. Write section.key=value."
+        raise SettingsError("--set", detail, "syntax", setting=quoted(assignment))
     return "--set", key, typed.strip().strip("\"'")

@@ -1,10 +1,12 @@
 """Changing settings in a file, keeping its comments and everything else."""
 
 import os
+import sys
 from collections.abc import MutableMapping
 from pathlib import Path
 
 import tomlkit
+from tomlkit.exceptions import ParseError
 
 from shutbox.config import loading
 from shutbox.config.schema import Values
@@ -38,3 +40,10 @@ def save(path: Path, values: Values) -> None:
 
 def _as_typed(table: MutableMapping[str, object], name: str) -> str:
     return next((typed for typed in table if normalised(typed) == name), name)
+
+
+if __name__ == "__main__":  # for the installer: FILE KEY=VALUE...
+    try:
+        save(Path(sys.argv[1]), loading.load(None, sys.argv[2:]))
+    except (ShutboxError, ParseError) as mistake:
+        sys.exit(f"cannot change {sys.argv[1]}: {mistake}")

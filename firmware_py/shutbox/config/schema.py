@@ -6,31 +6,40 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from shutbox.game.rules import HouseRules, Rules
+from shutbox.game.sources import SOURCES, DiceSource, SourceName
 
 Pin = Annotated[int, Meta(title="pin")]
-DiceSource = Literal["generated", "serial", "knob", "table"]
 
 
 class BoxSettings(Struct, frozen=True):
+    """The `[box]` section."""
+
     tiles: Literal[9, 10, 12] = 9
     language: Annotated[str, Meta(title="language")] = "en"
     coach: Literal["off", "hints", "review"] = "off"
     house: bool = False
+    house_level: Literal["easy", "expert"] = "expert"
     sound: bool = True
     broken_tiles: tuple[Annotated[int, Meta(ge=1, le=12)], ...] = ()
 
 
 class Pins(Struct, frozen=True):
+    """The `[pins]` section."""
+
     tiles: tuple[Pin, ...] = (17, 27, 22, 5, 6, 13, 19, 26, 21, 20, 16, 12)
     tile_down: Literal["low", "high"] = "low"
     button: Pin = 23
     knob: tuple[Pin, ...] = (24, 25)
+    knob_edges: Literal[2, 4] = 4
     buzzer: Pin | None = 18
+    buzzer_on: Literal["high", "low"] = "high"
     debounce_ms: Annotated[float, Meta(ge=0, le=90)] = 10
     chip: Annotated[int, Meta(ge=0, le=255)] | None = None
 
 
 class Display(Struct, frozen=True):
+    """The `[display]` section."""
+
     driver: Literal["ssd1306", "sh1106", "ssd1309"] = "ssd1306"
     bus: Literal["i2c", "spi"] = "i2c"
     port: Annotated[int, Meta(ge=0, le=255)] = 1
@@ -41,18 +50,25 @@ class Display(Struct, frozen=True):
 
 
 class Dice(Struct, frozen=True):
-    source: DiceSource = "generated"
+    """The `[dice]` section."""
+
+    source: SourceName = "generated"
     port: str | None = None
     baud: Annotated[int, Meta(ge=50, le=4_000_000)] = 115200
+    one_face_per_line: bool = False
 
 
 class Web(Struct, frozen=True):
+    """The `[web]` section."""
+
     enabled: bool = False
     host: str = "127.0.0.1"
     port: Annotated[int, Meta(ge=0, le=65535)] = 8080
 
 
 class Settings(Struct, frozen=True):
+    """All the sections."""
+
     box: BoxSettings = BoxSettings()
     rules: HouseRules = HouseRules()
     pins: Pins = Pins()
@@ -63,6 +79,10 @@ class Settings(Struct, frozen=True):
     @property
     def game_rules(self) -> Rules:
         return Rules(**asdict(self.rules), tiles=self.box.tiles)
+
+    @property
+    def dice_source(self) -> DiceSource:
+        return SOURCES[self.dice.source]
 
     @property
     def tile_pins(self) -> tuple[int, ...]:
@@ -83,3 +103,6 @@ class Settings(Struct, frozen=True):
 
 # Checked values by their dotted names, such as {"box.tiles": 12}.
 Values = dict[str, Any]
+
+# How long a game is. What the menu chooses for these lasts only until the table is left.
+LENGTH_SETTINGS = ("rules.format", "rules.rounds", "rules.limit")

@@ -47,6 +47,11 @@ def known_key(typed: str) -> str:
 
 
 def parse(key: str, typed: object) -> Any:
+    printed = {"0x78": "0x3C", "120": "0x3C", "0x7a": "0x3D", "122": "0x3D"}
+    if key == "display.address" and (address := printed.get(str(typed).strip().lower())):
+        raise BadValueError(
+            f"modules print their address doubled, and this one is {address}. Use that."
+        )
     return _parse(KINDS[key], typed)
 
 

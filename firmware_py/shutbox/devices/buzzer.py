@@ -2,52 +2,70 @@
 
 import logging
 from math import inf
+from typing import Literal
 
 from gpiozero import Factory, PWMOutputDevice
 
-from shutbox.referee.sounds import Sound
+from shutbox.config.schema import Pins
+from shutbox.devices.pins import close_and_hold
 
 log = logging.getLogger(__name__)
+
+Sound = Literal["click", "rattle", "wrong", "knocked-out", "fanfare"]
 
 # Hertz and seconds. 0 Hz is a rest.
 TUNES: dict[Sound, list[tuple[int, float]]] = {
     "click": [(2600, 0.012)],
     "rattle": [note for hz in (900, 1500, 700, 1300, 1000) for note in ((hz, 0.015), (0, 0.045))],
     "wrong": [(196, 0.25)],
+    "knocked-out": [(784, 0.22), (740, 0.22), (698, 0.22), (659, 0.6)],
     "fanfare": [
         *((hz, 0.13) for hz in (784, 1047, 1319)),
         *((1568, 0.26), (0, 0.04), (1319, 0.13), (1568, 0.6)),
     ],
 }
+# lgpio goes on writing to a silent pin until its frequency is None. But setting that in the middle
+# of a cycle can leave the pin high, so a rest comes first.
+_ENDING = [(0, 0.1), (None, inf)]
 
 
 class Buzzer:
-    def __init__(self, gpio: int | None, factory: Factory) -> None:
+    """Plays tunes on one PWM pin. With no pin, or one that fails, it is silent."""
+
+    def __init__(self, pins: Pins, factory: Factory) -> None:
         self.deadline = inf
-        self._notes: list[tuple[int, float]] = []
+        self._notes: list[tuple[int | None, float]] = []
         self._device = None
+        self._is_on_when_high = pins.buzzer_on == "high"
         try:
-            if gpio is not None:
-                self._device = PWMOutputDevice(gpio, pin_factory=factory)
+            if pins.buzzer is not None:
+                self._device = PWMOutputDevice(
+                    pins.buzzer, active_high=self._is_on_when_high, pin_factory=factory
+                )
+                self._sound(None)
         except Exception as error:  # each back end has errors of its own
             log.warning("playing without sound: %s", str(error) or type(error).__name__)
 
     def play(self, sound: Sound, now: float) -> None:
         if self._device is not None:
-            self._notes, self.deadline = list(TUNES[sound]), now
+            self._notes, self.deadline = [*TUNES[sound], *_ENDING], now
 
     def work(self, now: float) -> None:
-        if self._device is None or now < self.deadline:
+        if now < self.deadline:
             return
-        hertz, seconds = self._notes.pop(0) if self._notes else (0, inf)
+        hertz, seconds = self._notes.pop(0)
         self.deadline = now + seconds
         try:
-            if hertz:
-                self._device.frequency = hertz
-            self._device.value = 0.5 if hertz else 0
+            self._sound(hertz)
         except Exception as error:  # a sound is never worth the game
             log.warning("the buzzer failed: %s", error)
 
     def close(self) -> None:
         if self._device is not None:
-            self._device.close()
+            close_and_hold(self._device, high=not self._is_on_when_high)
+
+    def _sound(self, hertz: int | None) -> None:
+        assert self._device
+        if hertz != 0:
+            self._device.frequency = hertz
+        self._device.value = 0.5 if hertz else 0

@@ -14,18 +14,21 @@ from PIL import Image
 from shutbox.config.schema import Display
 from shutbox.devices import oled_link
 from shutbox.devices.oled_link import CONTRAST, DISPLAY_OFF, DISPLAY_ON, LINK_FAULTS, Link
-from shutbox.devices.oled_patches import PAGES, Patch, pack, patches, whole_page
+from shutbox.devices.oled_patches import PAGES, Patch, pack, patches
 from shutbox.screen.view import WIDTH, Brightness
 
 log = logging.getLogger(__name__)
 
 RENEW_SECONDS = 4.6
+RENEW_EARLY_SECONDS = 1.0
 RETRY_SECONDS = 2.0
 DIM_CONTRAST = 1
 SH1106_FIRST_COLUMN = 2
 
 
 class Oled:
+    """A panel, and what it is believed to show. Call `work` at each `deadline`."""
+
     def __init__(self, display: Display, connect: Callable[[], Link]) -> None:
         self.fault: Exception | None = None
         self._display, self._connect = display, connect
@@ -41,11 +44,20 @@ class Oled:
         self._to_send: list[Patch] = []
         self._to_renew: list[Patch] = []
         self._due = -inf  # to connect or to renew
+        self._renewal_held_until = 0.0
+        self._owes_set_up = False
 
     def show(self, picture: Image.Image, brightness: Brightness) -> None:
         self._brightness = brightness
         if brightness != "dark":
             self._wanted = pack(picture, upside_down=self._display.upside_down)
+            self._plan()
+
+    def renew_with_this_picture(self, now: float) -> None:
+        """If a renewal is nearly due, one pass over the panel can serve for both."""
+        if self._link is not None and self._due < now + RENEW_EARLY_SECONDS:
+            self._shown, self._shown_brightness = [None for _ in PAGES], None
+            self._owes_set_up = True
             self._plan()
 
     @property
@@ -55,17 +67,24 @@ class Oled:
             return False
         return bool(self._to_send) or self._shown_brightness != self._brightness
 
-    def deadline(self, *, may_renew: bool) -> float:
+    @property
+    def deadline(self) -> float:
         if self.is_behind:
             return -inf
         if self._link is None:
             return self._due
-        if self._brightness == "dark" or not may_renew:
+        if self._brightness == "dark":
             return inf
-        return -inf if self._to_renew else self._due
+        return (
+            self._renewal_held_until if self._to_renew else max(self._due, self._renewal_held_until)
+        )
 
-    def work(self, now: float, *, may_renew: bool) -> None:
-        if now < self.deadline(may_renew=may_renew):
+    def hold_renewal_until(self, moment: float) -> None:
+        """Keep the bus free for a picture that is expected then."""
+        self._renewal_held_until = moment
+
+    def work(self, now: float) -> None:
+        if now < self.deadline:
             return
         try:
             self._send_next(now)
@@ -76,9 +95,9 @@ class Oled:
             self.fault, self._due = fault, now + RETRY_SECONDS
 
     def flush(self, now: float) -> None:
-        self.work(now, may_renew=False)
+        self.work(now)
         while self.is_behind:
-            self.work(now, may_renew=False)
+            self.work(now)
 
     def close(self) -> None:
         if self._link is not None:
@@ -87,8 +106,10 @@ class Oled:
         self._link = None
 
     def _plan(self) -> None:
-        may_span_pages = not self._has_page_addressing_only
-        self._to_send = patches(self._shown, self._wanted, may_span_pages=may_span_pages)
+        self._to_send = self._patches(self._shown)
+
+    def _patches(self, shown: list[bytes | None]) -> list[Patch]:
+        return patches(shown, self._wanted, may_span_pages=not self._has_page_addressing_only)
 
     def _send_next(self, now: float) -> None:
         if self._link is None:
@@ -99,6 +120,8 @@ class Oled:
             if self.fault:
                 log.info("the OLED is back")
             self.fault = None
+        elif self._owes_set_up:
+            self._send_set_up(self._link, now, to_renew=[])
         elif self._to_send:
             self._send_patch(self._link, self._to_send.pop(0))
         elif self._shown_brightness != self._brightness:
@@ -108,10 +131,11 @@ class Oled:
             if not self._to_renew:
                 self._send_brightness(self._link)
         else:
-            self._send_set_up(self._link, now, to_renew=[whole_page(page) for page in PAGES])
+            self._send_set_up(self._link, now, to_renew=self._patches([None for _ in PAGES]))
 
     def _send_set_up(self, link: Link, now: float, to_renew: list[Patch]) -> None:
         link.command(*self._set_up)
+        self._owes_set_up = False
         self._cursor, self._to_renew, self._due = None, to_renew, now + RENEW_SECONDS
 
     def _send_brightness(self, link: Link) -> None:

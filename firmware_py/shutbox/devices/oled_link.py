@@ -10,6 +10,7 @@ from luma.core.interface.serial import i2c, spi
 from luma.oled import device
 
 from shutbox.config.schema import Display
+from shutbox.devices.pins import close_and_hold
 
 # A loose wire raises luma's own error from `command`, and a bare OSError from `data`.
 LINK_FAULTS = (OSError, ImportError, luma.core.error.Error, GPIOZeroError)
@@ -66,11 +67,14 @@ class _SpiLink:
         self._spi.cleanup()
 
     def _release_pins(self) -> None:
+        """The panel keeps its picture only while its reset stays high."""
         for output in self._outputs.values():
-            output.close()
+            close_and_hold(output, high=True)
 
 
 class _Recorder:
+    """A link that only notes the commands that it is given."""
+
     def __init__(self) -> None:
         self.commands: list[tuple[int, ...]] = []
 
@@ -94,6 +98,5 @@ def set_up_commands(driver: str) -> tuple[tuple[int, ...], int]:
     recorder = _Recorder()
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         getattr(device, driver)(recorder).persist = True
-    (off, *set_up), (_, contrast) = recorder.commands[:2]
-    assert off == DISPLAY_OFF
-    return tuple(set_up), contrast
+    set_up = next(codes[1:] for codes in recorder.commands if codes[0] == DISPLAY_OFF)
+    return set_up, next(codes[1] for codes in recorder.commands if codes[0] == CONTRAST)

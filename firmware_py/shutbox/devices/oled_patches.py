@@ -17,6 +17,8 @@ _CHANGED = re.compile(rb"[^\0](?:\0{0,%d}[^\0])*" % _OVERHEAD)
 
 
 class Patch(NamedTuple):
+    """A rectangle of the panel that is sent in one piece."""
+
     pages: range
     columns: range
 
@@ -26,10 +28,6 @@ class Patch(NamedTuple):
 
     def cut_from(self, page: bytes) -> bytes:
         return page[self.columns.start : self.columns.stop]
-
-
-def whole_page(page: int) -> Patch:
-    return Patch(range(page, page + 1), range(WIDTH))
 
 
 def pack(picture: Image.Image, *, upside_down: bool = False) -> list[bytes]:

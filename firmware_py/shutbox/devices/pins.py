@@ -3,11 +3,13 @@
 import contextlib
 import os
 import tempfile
+import time
 import warnings
+from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 
-from gpiozero import Device, Factory
+from gpiozero import Device, Factory, GPIODevice
 
 from shutbox.errors import ShutboxError
 
@@ -17,16 +19,40 @@ DEVICES = Path("/dev")
 _ON_A_LAPTOP = "To play on this machine, run: shutbox play"
 
 
-def pin_factory(chip: int | None) -> Factory:
-    """lgpio or nothing: left to choose, gpiozero hides a failure and ends on a dead back end."""
+def pin_factory(chip: int | None, patience: float = 0) -> Factory:
+    """The kernel's device, or else lgpio. Left to choose, gpiozero ends on a dead back end.
+
+    Early in a boot udev may not have given the pins their group yet, so the service has `patience`.
+    """
     try:
+        name = os.environ.get("GPIOZERO_PIN_FACTORY", "").lower()
+        if not name and has_gpiod():
+            return _kernel(chip, _usable_chips(patience))
         # Importing lgpio makes a pipe in the working folder, which may be read-only.
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-            return _named_factory() if os.environ.get("GPIOZERO_PIN_FACTORY") else _lgpio(chip)
+            if name in ("", "lgpio"):
+                return _lgpio(chip, _usable_chips(patience))
+            return _named_factory()
     except ShutboxError:
         raise
     except Exception as error:  # each back end has errors of its own
-        raise ShutboxError(f"cannot open the GPIO pins: {error}. {_ON_A_LAPTOP}") from None
+        raise ShutboxError(f"cannot open the GPIO pins: {error}", fix=_ON_A_LAPTOP) from None
+
+
+def close_and_hold(output: GPIODevice, *, high: bool) -> None:
+    """gpiozero leaves a closed pin floating. A pull holds it, even after the program has ended."""
+    pin = output.pin
+    output.close()
+    if pin is not None:
+        pin.input_with_pull("up" if high else "down")
+
+
+def has_gpiod() -> bool:
+    """Version 2. Debian's 1.6 is one file, and PyPI's 1.5 is another library with the same name."""
+    try:
+        return find_spec("gpiod.line_request") is not None
+    except ImportError:
+        return False
 
 
 def _named_factory() -> Factory:
@@ -35,35 +61,62 @@ def _named_factory() -> Factory:
     return Device.pin_factory
 
 
-def _lgpio(chip: int | None) -> Factory:
-    chips = sorted(DEVICES.glob("gpiochip[0-9]*"))
+def _usable_chips(patience: float) -> list[int]:
+    give_up = time.monotonic() + patience
+    while True:
+        chips = sorted(DEVICES.glob("gpiochip[0-9]*"))
+        usable = [path for path in chips if os.access(path, os.R_OK | os.W_OK)]
+        if (chips and usable == chips) or time.monotonic() >= give_up:
+            break
+        time.sleep(0.1)
     if not chips:
-        raise ShutboxError(f"this machine has no GPIO pins. {_ON_A_LAPTOP}")
-    if not any(os.access(path, os.R_OK | os.W_OK) for path in chips):
+        raise ShutboxError("this machine has no GPIO pins", fix=_ON_A_LAPTOP)
+    if not usable:
         raise ShutboxError(
-            "no permission to use the GPIO pins. On a Pi, run: sudo adduser $USER gpio, and log in "
-            f"again. {_ON_A_LAPTOP}"
+            "no permission to use the GPIO pins",
+            fix=f"On a Pi, run: sudo adduser $USER gpio, and log in again. {_ON_A_LAPTOP}",
         )
+    return [int(path.name.removeprefix("gpiochip")) for path in usable]
+
+
+def _kernel(chip: int | None, numbers: list[int]) -> Factory:
+    import gpiod
+
+    from shutbox.devices.kernel_pins import KernelFactory
+
+    def label(number: int) -> str:
+        with contextlib.suppress(OSError), gpiod.Chip(str(DEVICES / f"gpiochip{number}")) as found:
+            return found.get_info().label
+        return ""
+
+    return KernelFactory(DEVICES / f"gpiochip{_header(numbers, label) if chip is None else chip}")
+
+
+def _lgpio(chip: int | None, numbers: list[int]) -> Factory:
     try:
         import lgpio
     except ImportError:
         raise ShutboxError(
-            f"lgpio is not installed. On a Pi, run: sudo systemd/install.sh. {_ON_A_LAPTOP}"
+            "lgpio is not installed", fix=f"On a Pi, run: sudo systemd/install.sh. {_ON_A_LAPTOP}"
         ) from None
     from gpiozero.pins.lgpio import LGPIOFactory
 
-    numbers = [int(path.name.removeprefix("gpiochip")) for path in chips]
-    return LGPIOFactory(chip=_header_chip(lgpio, numbers) if chip is None else chip)
-
-
-def _header_chip(lgpio: ModuleType, numbers: list[int]) -> int:
-    for number in numbers:
+    def label(number: int) -> str:
         with contextlib.suppress(lgpio.error):
             handle = lgpio.gpiochip_open(number)
-            *_, label = lgpio.gpio_get_chip_info(handle)
+            *_, found = lgpio.gpio_get_chip_info(handle)
             lgpio.gpiochip_close(handle)
-            if label in HEADER_CHIPS:
-                return number
+            return str(found)
+        return ""
+
+    return LGPIOFactory(chip=_header(numbers, label) if chip is None else chip)
+
+
+def _header(numbers: list[int], label: Callable[[int], str]) -> int:
+    for number in numbers:
+        if label(number) in HEADER_CHIPS:
+            return number
     raise ShutboxError(
-        f"no GPIO chip here is a Raspberry Pi's header. Set pins.chip if one is. {_ON_A_LAPTOP}"
+        "no GPIO chip here is a Raspberry Pi's header",
+        fix=f"Set pins.chip if one is. {_ON_A_LAPTOP}",
     )

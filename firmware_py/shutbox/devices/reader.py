@@ -10,8 +10,8 @@ from math import inf
 import serial
 
 from shutbox.config.schema import Dice
-from shutbox.devices.reader_lines import Lines, parse
-from shutbox.referee.events import DiceRead, Event, TimePassed
+from shutbox.devices.reader_lines import Lines, is_a_total, parse
+from shutbox.referee.events import DiceRead, Event, LineNotUnderstood, ReaderPlugged
 
 log = logging.getLogger(__name__)
 
@@ -28,12 +28,18 @@ def open_port(dice: Dice) -> serial.Serial:
 
 
 class Reader:
+    """Keeps the port open, and posts the throws that come from it."""
+
     def __init__(
         self,
         connect: Callable[[], serial.Serial],
         post: Callable[[Event], None],
         clock: Callable[[], float],
+        *,
+        one_face_per_line: bool = False,
     ) -> None:
+        self._one_face_per_line = one_face_per_line
+        self._complained_at = -inf
         self._connect, self._post, self._clock = connect, post, clock
         self._port: serial.Serial | None = None
         self._lines = Lines()
@@ -61,7 +67,7 @@ class Reader:
             if self._port is None:
                 self._port, self._lines, self._missed = self._connect(), Lines(), False
                 log.info("the dice reader is connected")
-                self._post(TimePassed())
+                self._post(ReaderPlugged(self.is_present))
                 return True
             piece = self._port.read(max(1, min(self._port.in_waiting, _PIECE)))
         except PORT_FAULTS as fault:
@@ -71,7 +77,7 @@ class Reader:
             if self._port is None:
                 return False
             self._release()  # at once, or the device comes back under another name
-            self._post(TimePassed())
+            self._post(ReaderPlugged(self.is_present))
             return True
         self._take(self._lines.feed(piece))
         return bool(piece)
@@ -81,13 +87,25 @@ class Reader:
         for line in lines:
             if self._clock() >= self._second + 1:
                 self._second, self._throws = self._clock(), 0
-            if self._throws < MOST_THROWS_A_SECOND and (throw := parse(line)):
+            if self._throws >= MOST_THROWS_A_SECOND:
+                dropped = line
+            elif self._one_face_per_line and is_a_total(line):
+                continue
+            elif throw := parse(line, one_face_per_line=self._one_face_per_line):
                 self._throws += 1
                 self._post(DiceRead(throw))
-            else:
+            elif line.strip():
                 dropped = line
+                self._complain_of(line)
         if dropped:
             log.info("dropped a line from the dice reader: %r", dropped[:60])
+
+    def _complain_of(self, line: bytes) -> None:
+        """Once a second at most, so that a flood cannot keep the screen busy."""
+        if self._clock() >= self._complained_at + 1:
+            self._complained_at = self._clock()
+            shown = "".join(chr(byte) if 32 <= byte < 127 else "?" for byte in line.strip()[:40])
+            self._post(LineNotUnderstood(shown))
 
     def _release(self) -> None:
         port, self._port = self._port, None

@@ -1,6 +1,6 @@
 """The button and the switches under the tiles."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from gpiozero import Factory, InputDevice
 
@@ -8,6 +8,11 @@ from shutbox.config.header import both_numbers
 from shutbox.config.schema import Settings
 from shutbox.errors import ShutboxError
 from shutbox.referee.debounce import Edge
+
+# An edge, and how many seconds ago it happened.
+PostEdge = Callable[[Edge, float], None]
+# A back end whose times seem older than this is stamping them by some other clock.
+OLDEST_EDGE = 3600.0
 
 
 def claim_input(gpio: int, factory: Factory) -> InputDevice:
@@ -17,22 +22,25 @@ def claim_input(gpio: int, factory: Factory) -> InputDevice:
         return InputDevice(gpio, pull_up=True, pin_factory=factory)
     except Exception as error:  # each back end has errors of its own
         raise ShutboxError(
-            f"cannot use {both_numbers(gpio)}: {error}. If the box's service has it, stop that "
-            "first: sudo systemctl stop shutbox"
+            f"cannot use {both_numbers(gpio)}: {error}",
+            fix="If the box's service has it, stop that first: sudo systemctl stop shutbox",
         ) from None
 
 
 class Switch:
-    def __init__(
-        self, number: int, device: InputDevice, down_level: bool, post: Callable[[Edge], None]
-    ) -> None:
+    """One input pin, which posts its edges."""
+
+    def __init__(self, number: int, device: InputDevice, down_level: bool, post: PostEdge) -> None:
         self._number, self._device, self._down_level, self._post = number, device, down_level, post
         # The pin's own callback, because a device's drops an edge that follows a lost one.
         device.pin.edges = "both"
         device.pin.when_changed = self._changed
 
     def _changed(self, ticks: float, level: int) -> None:
-        self._post(Edge(self._number, bool(level) == self._down_level))
+        factory = self._device.pin_factory
+        age = factory.ticks_diff(factory.ticks(), ticks)
+        edge = Edge(self._number, bool(level) == self._down_level)
+        self._post(edge, age if 0 <= age < OLDEST_EDGE else 0)
 
     def read(self) -> Edge:
         return Edge(self._number, bool(self._device.pin.state) == self._down_level)
@@ -41,11 +49,9 @@ class Switch:
         self._device.close()
 
 
-def switches(settings: Settings, factory: Factory, post: Callable[[Edge], None]) -> list[Switch]:
-    """The button, and then the tiles in order."""
+def claim_switches(settings: Settings, factory: Factory, post: PostEdge) -> Iterator[Switch]:
+    """The button, and then the tiles in order. Close each, even if a later one fails."""
     tile_level = settings.pins.tile_down == "high"
     wired = [(settings.pins.button, False), *((gpio, tile_level) for gpio in settings.tile_pins)]
-    return [
-        Switch(number, claim_input(gpio, factory), down_level, post)
-        for number, (gpio, down_level) in enumerate(wired)
-    ]
+    for number, (gpio, down_level) in enumerate(wired):
+        yield Switch(number, claim_input(gpio, factory), down_level, post)

@@ -5,9 +5,12 @@ import os
 import socket
 import subprocess
 from contextlib import suppress
-from math import inf
 
 log = logging.getLogger(__name__)
+
+
+def is_a_service() -> bool:
+    return "NOTIFY_SOCKET" in os.environ
 
 
 def notify(message: str) -> None:
@@ -15,25 +18,6 @@ def notify(message: str) -> None:
         address = "\0" + address[1:] if address.startswith("@") else address
         with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
             channel.sendto(message.encode(), socket.MSG_DONTWAIT, address)
-
-
-class Watchdog:
-    """Fed by the loop itself, so that a loop that hangs is restarted."""
-
-    def __init__(self) -> None:
-        microseconds = os.environ.get("WATCHDOG_USEC", "")
-        self._period = int(microseconds) / 1e6 if microseconds.isdigit() else 0
-        self._fed_at = -inf
-
-    @property
-    def deadline(self) -> float:
-        return self._fed_at + self._period / 3 if self._period else inf
-
-    def feed(self, now: float) -> None:
-        # Early if the loop is awake anyway, which spares a wake-up of its own.
-        if self._period and now >= self._fed_at + self._period / 8:
-            notify("WATCHDOG=1")
-            self._fed_at = now
 
 
 def power_off() -> bool:

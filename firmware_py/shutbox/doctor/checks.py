@@ -2,11 +2,9 @@
 
 import grp
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import NamedTuple
 
 from gpiozero import Factory
 from msgspec.structs import replace
@@ -17,47 +15,37 @@ from shutbox.devices import pins
 from shutbox.devices.oled import Oled
 from shutbox.devices.oled_link import open_link
 from shutbox.devices.reader import PORT_FAULTS, open_port
-from shutbox.devices.switches import switches
+from shutbox.devices.switches import claim_switches
+from shutbox.doctor.finding import Finding
 from shutbox.errors import ShutboxError
 from shutbox.screen import layout
 from shutbox.screen.draw import draw
 from shutbox.screen.view import HEIGHT, WIDTH, Bar, View
-from shutbox.store import folder
-from shutbox.store.database import Database, Fault, NewerFormatError, is_damage
 
 I2C_ADAPTERS = Path("/sys/bus/i2c/devices")
 FAST_I2C = 400_000
-LEAST_FREE_BYTES = 20 * 1024 * 1024
 _INSTALL = "Run sudo systemd/install.sh, and reboot."
 
 
-class Finding(NamedTuple):
-    part: str
-    fact: str
-    fix: str = ""  # empty when all is well
-
-
-def examine(settings: Settings, data: Path) -> Iterator[Finding]:
+def examine(settings: Settings) -> Iterator[Finding]:
     factory = None
     try:
         factory = pins.pin_factory(settings.pins.chip)
         yield Finding("pins", f"gpiozero uses {type(factory).__name__}")
         yield from _switches(settings, factory)
     except ShutboxError as error:
-        fact, _, fix = str(error).partition(". ")
-        yield Finding("pins", fact, fix)
+        yield Finding("pins", error.cause, error.fix)
     bus = list(_bus(settings.display))
     yield from bus
     if not any(finding.fix for finding in bus if finding.part == "bus"):
         yield _panel(settings, factory)
-    if settings.dice.source == "serial" or settings.dice.port:
+    if settings.dice_source.uses_reader or settings.dice.port:
         yield _reader(settings)
-    yield from _data(data)
 
 
 def _switches(settings: Settings, factory: Factory) -> Iterator[Finding]:
     with ExitStack() as opened:
-        claimed = switches(settings, factory, lambda edge: None)
+        claimed = claim_switches(settings, factory, lambda edge, age: None)
         button, *tiles = (opened.enter_context(closing(switch)).read() for switch in claimed)
     down = [str(tile.switch) for tile in tiles if tile.down]
     if len(down) == len(tiles):
@@ -88,7 +76,7 @@ def _bus(display: Display) -> Iterator[Finding]:
     if display.bus == "i2c" and frequency.exists():
         hertz = int.from_bytes(frequency.read_bytes())
         fix = "" if hertz >= FAST_I2C else f"The screen is quicker at 400 kHz. {_INSTALL}"
-        yield Finding("speed", f"I2C runs at {hertz // 1000} kHz", fix)
+        yield Finding("speed", f"I2C is set to {hertz // 1000} kHz", fix)
 
 
 def _panel(settings: Settings, factory: Factory | None) -> Finding:
@@ -98,7 +86,7 @@ def _panel(settings: Settings, factory: Factory | None) -> Finding:
     if (fault := _draw_border(display, factory)) is None:
         return Finding(
             "panel",
-            "it should now show a border on all four edges. A missing side or a strip of noise "
+            "it should now show a border on all four edges. Mostly noise, or a missing side, "
             f"means that it is not an {display.driver}: try another display.driver",
         )
     other = replace(display, address=display.address ^ 1)
@@ -137,32 +125,3 @@ def _reader(settings: Settings) -> Finding:
         else ""
     )
     return Finding("reader", f"{port} opens{advice}")
-
-
-def _data(data: Path) -> Iterator[Finding]:
-    existing = next(path for path in (data, *data.parents) if path.exists())
-    if not os.access(existing, os.W_OK):
-        fix = "For the installed box, use sudo. If that fails too, the card has gone read-only."
-        yield Finding("data", f"{data} cannot be written", fix)
-    if shutil.disk_usage(existing).free < LEAST_FREE_BYTES:
-        yield Finding("data", "the disk is full", "Make room: sudo journalctl --vacuum-size=20M")
-    try:
-        if data.exists():
-            os.close(folder.lock(data))
-    except ShutboxError:
-        yield Finding(
-            "data", "a box is running on it", "Stop it first: sudo systemctl stop shutbox"
-        )
-    try:
-        with closing(Database.for_reading(data)) as database:
-            database.check()
-        aside = ", ".join(path.name for path in sorted(data.glob("shutbox.damaged-*.db")))
-        yield Finding(
-            "data", f"{data} is sound" + (f"; set aside earlier: {aside}" if aside else "")
-        )
-    except NewerFormatError as error:
-        fact, _, fix = str(error).partition(". ")
-        yield Finding("data", fact, fix)
-    except Fault as fault:
-        fix = "Move shutbox.db away, or restore a backup." if is_damage(fault) else "Try with sudo."
-        yield Finding("data", f"the database cannot be read ({fault})", fix)

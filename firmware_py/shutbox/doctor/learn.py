@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from queue import Empty, SimpleQueue
 
 from gpiozero import Factory, InputDevice
 
 from shutbox.config import header
 from shutbox.config.schema import Settings, Values
-from shutbox.devices.switches import claim_input
+from shutbox.devices.switches import Switch, claim_input
 from shutbox.errors import ShutboxError
+from shutbox.referee.debounce import Edge
 
 PATIENCE = 90.0
 POLL_SECONDS = 0.02
 STEADY_POLLS = 3
+KNOB_RESTS_AFTER = 1.0
 
 
 def learn(settings: Settings, factory: Factory, say: Callable[[str], None]) -> Values:
@@ -50,10 +53,36 @@ def learn(settings: Settings, factory: Factory, say: Callable[[str], None]) -> V
         "pins.tile_down": _polarity(tiles),
         "pins.button": button,
     }
+    if settings.dice_source.uses_knob:
+        learned |= _knob(settings.pins.knob, factory, say)
     if settings.pins.buzzer in (*tiles, button):
         say("The buzzer's pin has a switch on it, so the buzzer is turned off.")
         return learned | {"pins.buzzer": None}
     return learned
+
+
+def _knob(gpios: tuple[int, ...], factory: Factory, say: Callable[[str], None]) -> Values:
+    """Which pin leads and, from where one click leaves them, how many edges a click has."""
+    edges: SimpleQueue[Edge] = SimpleQueue()
+    with ExitStack() as opened:
+        switches = []
+        for gpio in gpios:
+            switch = Switch(
+                gpio, claim_input(gpio, factory), False, lambda edge, _: edges.put(edge)
+            )
+            switches.append(opened.enter_context(closing(switch)))
+        at_rest = [switch.read() for switch in switches]
+        say("Turn the knob one click clockwise.")
+        moved: list[int] = []
+        with suppress(Empty):
+            while True:
+                moved.append(edges.get(timeout=KNOB_RESTS_AFTER if moved else PATIENCE).switch)
+        is_back = [switch.read() for switch in switches] == at_rest
+    if len(in_order := tuple(dict.fromkeys(moved))) < len(gpios):
+        both = " and ".join(map(header.both_numbers, gpios))
+        raise ShutboxError(f"the knob did not move both {both}. Check its three wires.")
+    say(f"  the knob has {4 if is_back else 2} edges to a click")
+    return {"pins.knob": in_order, "pins.knob_edges": 4 if is_back else 2}
 
 
 def _levels(inputs: dict[int, InputDevice]) -> dict[int, bool]:

@@ -4,6 +4,7 @@ The box consults this on every throw, so it is plain Python. Only `solver` needs
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 from math import isclose
 from typing import TypeVar
 
@@ -30,6 +31,8 @@ class Contest(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
+    """What the solver is asked: how to play under these rules, against this contest."""
+
     rules: Rules
     contest: Contest | None = None
 
@@ -40,11 +43,13 @@ def question_for(match: Match, turn: Turn) -> Question:
     decides = played.playoff or (rules.format == "rounds" and rules.rounds == 1)
     if len(played.seats) == 1 or not decides:
         return Question(rules.of_one_turn())
-    place = played.seats.index(turn.seat)
-    earlier = list(match.round_scores(turn.round).values())[:place]
+    scores = match.round_scores(turn.round)
+    before = takewhile(lambda seat: seat != turn.seat, scores)
+    earlier = [scores[seat] for seat in before if seat in played.seats]
     best = min(earlier, default=None)
     sharing = sum(score == best for score in earlier)
-    return Question(rules.of_one_turn(), Contest(best, sharing, len(played.seats) - place - 1))
+    to_play = len(set(played.seats) - {turn.seat}) - len(earlier)
+    return Question(rules.of_one_turn(), Contest(best, sharing, to_play))
 
 
 def row(tiles: Tiles) -> int:
@@ -52,7 +57,7 @@ def row(tiles: Tiles) -> int:
     return sum(1 << tile for tile in tiles) >> 1
 
 
-class Table(Struct, frozen=True):
+class Solution(Struct, frozen=True):
     """One figure for every position, under the best play for that figure.
 
     The first half of `values` is for a player about to throw, the second for a turn that has
@@ -102,8 +107,8 @@ def best_of(options: dict[Option, Worth]) -> Option:
 class Advice(Struct, frozen=True):
     """The answer to a `Question`. A contest that is too big to solve has no `chance`."""
 
-    expected: Table
-    chance: Table | None = None
+    expected: Solution
+    chance: Solution | None = None
 
     def moves(self, open_tiles: Tiles, throw: Throw) -> dict[Tiles, Worth]:
         return {

@@ -85,6 +85,41 @@ def seat_shares(
     return shares
 
 
+def everyones_payoffs(solver: Solver, worth: Floats, contest: Contest) -> Floats:
+    """[score that the turn ends on, share of the win].
+
+    The shares are the player's, that of each who holds the lead, and then each later seat's.
+    """
+    after, later = worth[contest.to_play], _later_shares(solver, worth, contest)
+    shares = np.column_stack([after[0], np.zeros(len(solver.scores)), later[0]])
+    if contest.best is not None:
+        lead, sharing = int(np.searchsorted(solver.scores, contest.best)), contest.sharing
+        shares[lead] = [after[sharing, lead], after[sharing, lead], *later[sharing, lead]]
+        shares[lead + 1 :] = [0, after[sharing - 1, lead], *later[sharing - 1, lead]]
+    return shares
+
+
+def _later_shares(solver: Solver, worth: Floats, contest: Contest) -> Floats:
+    """Those of the seats still to play, as [leaders - 1, leading score, seat]."""
+    seats, scores = contest.sharing + 1 + contest.to_play, np.arange(len(solver.scores))[:, None]
+    later = np.zeros((seats, len(scores), 0))
+    for to_play in range(1, contest.to_play + 1):
+        after, shares = worth[to_play - 1], np.zeros((seats, len(scores), to_play))
+        for sharing in range(1, seats - to_play + 1):
+            for leads, endings in _replies(solver, after, sharing):
+                own = (endings * _payoffs(after, sharing, leads)).sum(axis=0)
+                rest = (endings * (scores < leads)).T @ later[0]
+                rest += (endings * (scores == leads)).sum(axis=0)[:, None] * later[sharing, leads]
+                rest += (endings * (scores > leads)).sum(axis=0)[:, None] * later[
+                    sharing - 1, leads
+                ]
+                shares[sharing - 1, leads] = np.column_stack([own, rest])
+        if solver.rules.shut_wins:
+            shares[:, 0] = 0  # that game is over
+        later = shares
+    return later
+
+
 def _payoffs(after: Floats, sharing: int, leads: np.ndarray) -> Floats:
     """[own score, lead]: beat the lead and hold it alone, match it and share it, or lose."""
     own = np.arange(after.shape[1])[:, None]

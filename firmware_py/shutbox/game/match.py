@@ -9,11 +9,14 @@ from shutbox.game.variants import Tiles
 
 
 class Setup(Struct, frozen=True):
+    """How a game is played, and by how many."""
+
     rules: Rules
-    seats: int
+    seats: int  # those who joined late or left are among them
     house: bool = False  # the last seat is played by the box
     refereed: bool = True  # the box sees the throws
     hinted: bool = False
+    easy_house: bool = False
 
     @property
     def people(self) -> int:
@@ -44,31 +47,56 @@ class Cleared(Struct, frozen=True, tag="clear"):
     """The tiles are back in their start position."""
 
 
-Action = Thrown | Closed | Cleared
+class Joined(Struct, frozen=True, tag="join"):
+    """One more person sits down, in the seat after the last person's."""
+
+
+class Skipped(Struct, frozen=True, tag="skip"):
+    """The turn that is about to begin moves to the end of the round."""
+
+
+class Dropped(Struct, frozen=True, tag="drop"):
+    """A player leaves the game."""
+
+    seat: int
+
+
+SeatChange = Joined | Skipped | Dropped
+Action = Thrown | Closed | Cleared | SeatChange
 
 
 # Where a game can stand.
 
 
 class RollOff(Struct, frozen=True):
+    """The contenders throw in turn, and the lowest starts."""
+
     contenders: tuple[int, ...]
     totals: tuple[int, ...] = ()
 
 
 class Reset(Struct, frozen=True):
+    """The tiles have to be put in their start position."""
+
     turn: Turn
 
 
 class Ready(Struct, frozen=True):
+    """A turn waits for its first throw."""
+
     turn: Turn
 
 
 class Flipping(Struct, frozen=True):
+    """A throw is on the table, and some move fits it."""
+
     turn: Turn
     throw: Throw
 
 
 class Over(Struct, frozen=True):
+    """The game has been won, by one seat or by several who tied."""
+
     winners: tuple[int, ...]
 
 
@@ -76,17 +104,32 @@ Stage = RollOff | Reset | Ready | Flipping | Over
 
 
 class Round(Struct, frozen=True):
+    """Who plays in one round."""
+
     number: int
-    seats: tuple[int, ...]  # in playing order
+    seats: tuple[int, ...]  # in playing order, without those who left during it
     playoff: bool = False
 
 
+class LateStart(Struct, frozen=True):
+    """What a seat that joined was given for the rounds that it missed."""
+
+    seat: int
+    rounds: int
+    points: int
+
+
 class Match(Struct, frozen=True):
+    """One game, as it stands."""
+
     setup: Setup
     stage: Stage
+    order: tuple[int, ...]  # of play, for all who have sat down and not left
     rounds: tuple[Round, ...] = ()
     turns: tuple[Turn, ...] = ()  # the finished ones
     log: tuple[Action, ...] = ()
+    late: tuple[LateStart, ...] = ()
+    dropped: tuple[int, ...] = ()
 
     @property
     def rules(self) -> Rules:
@@ -123,13 +166,43 @@ class Match(Struct, frozen=True):
     def last_thrown(self) -> Thrown | None:
         return next((action for action in reversed(self.log) if isinstance(action, Thrown)), None)
 
+    @property
+    def last_step(self) -> Action | None:
+        """The last action, other than setting the tiles."""
+        return next((each for each in reversed(self.log) if not isinstance(each, Cleared)), None)
+
     def scores(self, seat: int) -> list[int]:
         return [self.rules.score(turn.open) for turn in self.turns if turn.seat == seat]
 
-    def total(self, seat: int) -> int:
-        """A seat's scores added up, play-offs aside."""
+    @property
+    def in_play(self) -> tuple[int, ...]:
+        """The seats of the round that is under way, or about to be."""
+        return self.rounds[-1].seats if self.rounds else self.order
+
+    @property
+    def to_play(self) -> tuple[int, ...]:
+        """Those of them who have yet to finish their turn."""
+        played = self.round_scores(len(self.rounds))
+        return tuple(seat for seat in self.in_play if seat not in played)
+
+    @property
+    def is_playoff(self) -> bool:
+        return bool(self.rounds) and self.rounds[-1].playoff
+
+    @property
+    def has_begun(self) -> bool:
+        return any(isinstance(action, Thrown | Closed) for action in self.log)
+
+    def late_start(self, seat: int) -> LateStart:
+        return next((late for late in self.late if late.seat == seat), LateStart(seat, 0, 0))
+
+    def counted_scores(self, seat: int) -> list[int]:
+        """Play-offs aside."""
         regular = sum(not played.playoff for played in self.rounds)
-        return sum(self.scores(seat)[:regular])
+        return self.scores(seat)[: regular - self.late_start(seat).rounds]
+
+    def total(self, seat: int) -> int:
+        return self.late_start(seat).points + sum(self.counted_scores(seat))
 
     def round_scores(self, number: int) -> dict[int, int]:
         """Seat to score, in playing order, for the finished turns of a round."""

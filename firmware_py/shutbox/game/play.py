@@ -3,6 +3,7 @@
 - A throw makes the move before it final.
 - A throw that nothing fits ends the turn, and so does a move that shuts the last tile.
 - When a round ends, the format says who plays another one, or who has won.
+- People may join, skip or leave, and none of that touches a throw or a score of anyone who stays.
 - A game is its set-up and its log, so resuming one and taking a throw back are both a replay.
 """
 
@@ -11,12 +12,15 @@ from functools import reduce
 
 from msgspec.structs import replace
 
+from shutbox.game import seating
 from shutbox.game.dice import Throw
 from shutbox.game.match import (
     Action,
     Cleared,
     Closed,
+    Dropped,
     Flipping,
+    Joined,
     Match,
     Over,
     Ready,
@@ -24,6 +28,7 @@ from shutbox.game.match import (
     RollOff,
     Round,
     Setup,
+    Skipped,
     Thrown,
 )
 from shutbox.game.turn import Turn
@@ -33,66 +38,112 @@ class IllegalActionError(ValueError):
     """The action does not fit the game as it stands."""
 
 
-def begin(setup: Setup) -> Match:
-    seats = tuple(range(1, setup.seats + 1))
-    match = Match(setup, RollOff(seats))
-    if setup.seats > 1 and setup.refereed and setup.rules.first_player == "roll-off":
+def begin(setup: Setup, latecomers: int = 0) -> Match:
+    if latecomers >= setup.people > 0:
+        raise IllegalActionError("nobody began the game")
+    absent = range(setup.people - latecomers + 1, setup.people + 1)
+    seats = tuple(seat for seat in range(1, setup.seats + 1) if seat not in absent)
+    match = Match(setup, RollOff(seats), seats)
+    if len(seats) > 1 and setup.refereed and setup.rules.first_player == "roll-off":
         return match
     return _start_round(match, seats)
 
 
 def apply(match: Match, action: Action) -> Match:
+    if isinstance(action, Joined):  # the house stays in the last seat, so its number changes
+        return replay(replace(match.setup, seats=match.setup.seats + 1), (*match.log, action))
+    return _apply(match, action)
+
+
+def _apply(match: Match, action: Action) -> Match:
     rules = match.rules
     match = replace(match, log=(*match.log, action))
     match match.stage, action:
         case RollOff() as roll_off, Thrown(throw):
-            return _roll_off(match, roll_off, throw)
+            return _roll_off(match, replace(roll_off, totals=(*roll_off.totals, throw.total)))
         case Reset(turn), Cleared():
             return replace(match, stage=Ready(turn))
         case Ready(turn), Thrown(throw):
             return _after_throw(match, turn, throw)
-        case Ready(turn), Closed(move) if not match.setup.refereed:
+        case Ready(turn), Closed(move) if not match.setup.refereed and move <= turn.open:
             return _end_turn(match, replace(turn, open=turn.open - move))
         case Flipping(turn, last), Thrown(throw, move) if move in rules.moves(turn.open, last):
             return _after_throw(match, turn.after(last, move), throw)
-        case Flipping(turn, last), Closed(move) if turn.open in rules.moves(move, last):
+        case Flipping(turn, last), Closed(move) if move == turn.open and move in rules.moves(
+            move, last
+        ):
             return _end_turn(match, turn.after(last, turn.open))
+        case _, Joined() if seating.can_join(match):
+            return seating.with_latecomer(match)
+        case _, Skipped() if seating.can_skip(match):
+            return _go_on(seating.with_turn_moved_last(match))
+        case _, Dropped(seat) if seat in seating.may_leave(match):
+            return _after_leaving(seating.without(match, seat), seat)
     raise IllegalActionError(f"{action} cannot follow {match.stage}")
 
 
 def replay(setup: Setup, log: Iterable[Action]) -> Match:
-    return reduce(apply, log, begin(setup))
+    actions = tuple(log)
+    return reduce(_apply, actions, begin(setup, latecomers=actions.count(Joined())))
+
+
+def last_thrower(match: Match) -> int | None:
+    """Of a match whose last step was a throw."""
+    before = match.log[: -2 if match.log[-1] == Cleared() else -1]
+    return replay(match.setup, before).seat
 
 
 def can_take_back(match: Match) -> bool:
-    """Only real dice can be misread. Taking back the box's own would be a second throw."""
-    thrown = match.last_thrown
-    return thrown is not None and thrown.real_dice
+    return _to_take_back(match) is not None
 
 
 def take_back(match: Match) -> Match:
-    last = max(index for index, action in enumerate(match.log) if isinstance(action, Thrown))
-    return replay(match.setup, match.log[:last])
+    return replay(match.setup, match.log[: _to_take_back(match)])
+
+
+def _to_take_back(match: Match) -> int | None:
+    """The place in the log of the last real throw or, where the box sees none, of the last turn.
+
+    Only those can be entered wrongly. Taking back the box's own dice would be a second throw.
+    """
+    for index, action in reversed(list(enumerate(match.log))):
+        match action:
+            case Thrown(real_dice=True):
+                return index
+            case Closed() if not match.setup.refereed:
+                return None if match.setup.is_house(match.turns[-1].seat) else index
+            case Thrown() | Joined() | Skipped() | Dropped():
+                return None
+    return None
 
 
 def _lowest(scores: Mapping[int, int]) -> tuple[int, ...]:
     return tuple(seat for seat, score in scores.items() if score == min(scores.values()))
 
 
-def _roll_off(match: Match, stage: RollOff, throw: Throw) -> Match:
-    totals = (*stage.totals, throw.total)
-    if len(totals) < len(stage.contenders):
-        return replace(match, stage=RollOff(stage.contenders, totals))
-    lowest = _lowest(dict(zip(stage.contenders, totals, strict=True)))
-    if len(lowest) > 1:
-        return replace(match, stage=RollOff(lowest))
-    first = lowest[0]
-    return _start_round(match, (*match.seats[first - 1 :], *match.seats[: first - 1]))
+def _roll_off(match: Match, stage: RollOff) -> Match:
+    contenders = stage.contenders
+    if len(stage.totals) == len(contenders):
+        contenders = _lowest(dict(zip(contenders, stage.totals, strict=True)))
+        stage = RollOff(contenders)
+    if len(contenders) > 1:
+        return replace(match, stage=stage)
+    first = match.order.index(contenders[0])
+    order = match.order[first:] + match.order[:first]
+    return _start_round(replace(match, order=order), order)
+
+
+def _after_leaving(match: Match, seat: int) -> Match:
+    if isinstance(match.stage, RollOff):
+        return _roll_off(match, match.stage)
+    return _go_on(match) if match.seat == seat else match
 
 
 def _start_round(match: Match, seats: tuple[int, ...], *, playoff: bool = False) -> Match:
-    rounds = (*match.rounds, Round(len(match.rounds) + 1, seats, playoff))
-    return _start_turn(replace(match, rounds=rounds), seats[0])
+    """In the usual order, whoever skipped in the round before."""
+    in_order = tuple(seat for seat in match.order if seat in seats)
+    rounds = (*match.rounds, Round(len(match.rounds) + 1, in_order, playoff))
+    return _start_turn(replace(match, rounds=rounds), in_order[0])
 
 
 def _start_turn(match: Match, seat: int) -> Match:
@@ -110,15 +161,19 @@ def _end_turn(match: Match, turn: Turn) -> Match:
     match = replace(match, turns=(*match.turns, turn))
     if not turn.open and match.rules.shut_wins:
         return replace(match, stage=Over((turn.seat,)))
-    seats = match.rounds[-1].seats
-    if to_play := seats[seats.index(turn.seat) + 1 :]:
+    return _go_on(match)
+
+
+def _go_on(match: Match) -> Match:
+    if to_play := match.to_play:
         return _start_turn(match, to_play[0])
     return _end_round(match, match.rounds[-1])
 
 
 def _end_round(match: Match, ended: Round) -> Match:
     if ended.playoff:
-        return _decide(match, match.round_scores(ended.number))
+        scores = match.round_scores(ended.number)
+        return _decide(match, {seat: scores[seat] for seat in ended.seats})
     rules = match.rules
     totals = {seat: match.total(seat) for seat in ended.seats}
     under_limit = tuple(seat for seat, total in totals.items() if total < rules.score_limit)
@@ -127,7 +182,7 @@ def _end_round(match: Match, ended: Round) -> Match:
             return _start_round(match, ended.seats)
         case "limit" if under_limit == ended.seats:
             return _start_round(match, ended.seats)
-        case "knockout" if len(under_limit) >= min(2, match.setup.seats):
+        case "knockout" if len(under_limit) >= min(2, len(match.order + match.dropped)):
             return _start_round(match, under_limit)
     return _decide(match, totals)
 

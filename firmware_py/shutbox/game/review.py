@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from shutbox.game.advice import Advice, Option, Table, Worth, best_of
+from shutbox.game.advice import Advice, Option, Solution, Worth, best_of
 from shutbox.game.turn import Step, Turn
 from shutbox.game.variants import Tiles
 
@@ -32,7 +32,7 @@ def _positions(start: Tiles, turn: Turn) -> Iterator[tuple[Tiles, Step]]:
         start -= step.move
 
 
-def split(expected: Table, turn: Turn) -> Split:
+def split(expected: Solution, turn: Turn) -> Split:
     """Follow the expected score through a turn. Each change is either a throw's or a choice's."""
     luck = skill = 0.0
     for open_tiles, step in _positions(expected.rules.start, turn):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shutbox.game.advice import TOLERANCE, Table, row
+from shutbox.game.advice import TOLERANCE, Solution, row
 from shutbox.game.dice import chances
 from shutbox.game.rules import Rules
 from shutbox.game.variants import Tiles
@@ -25,12 +25,16 @@ Rows = NDArray[np.intp]
 
 
 class Layer(NamedTuple):
+    """All the positions with one number of open tiles."""
+
     rows: Rows  # [position]
     successors: Rows  # [position, throw, move], padded by repeating a move
     barred: Floats  # [position, two dice or one]: 0 where allowed, else minus infinity
 
 
 class Solver:
+    """Every position and legal move under one set of rules."""
+
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.size = 1 << rules.tiles
@@ -101,6 +105,18 @@ class Solver:
         np.add.at(endings, self._score_index, reached[self.size :])
         return endings
 
+    def alongside(self, payoffs: Floats) -> Floats:
+        """As `worth`, for a player who plays for the first goal and lets the others fall out."""
+        table = np.tile(payoffs[self._score_index], (2, 1))
+        for layer in self._layers:
+            options = table[layer.successors, :1]
+            best = options.max(axis=2)
+            played = (options >= best[:, :, None] - TOLERANCE).argmax(axis=2)
+            targets = np.take_along_axis(layer.successors, played, axis=2)[:, :, 0]
+            odds = self._odds[self._dice_played(layer, best)]
+            table[layer.rows] = (odds @ table[targets])[:, 0]
+        return table
+
     def _by_dice(self, layer: Layer, after_throw: Floats) -> Floats:
         """[position, throw, goal] to [position, two dice or one, goal]."""
         return np.asarray(self._odds @ after_throw + layer.barred[:, :, None])
@@ -112,14 +128,14 @@ class Solver:
         by_score = self._by_dice(layer, low_scores).argmax(axis=1)
         return np.asarray(np.where(abs(one - two) <= TOLERANCE, by_score, one > two))
 
-    def expected_score(self) -> Table:
-        return Table(self.rules, self._expected.tolist(), higher_is_better=False)
+    def expected_score(self) -> Solution:
+        return Solution(self.rules, self._expected.tolist(), higher_is_better=False)
 
-    def chance(self, payoff: Floats) -> Table:
+    def chance(self, payoff: Floats) -> Solution:
         values = self.worth(payoff[:, None])[:, 0]
-        return Table(self.rules, values.tolist(), higher_is_better=True)
+        return Solution(self.rules, values.tolist(), higher_is_better=True)
 
-    def chance_to_shut(self) -> Table:
+    def chance_to_shut(self) -> Solution:
         return self.chance((self.scores == 0).astype(float))
 
     def final_scores(self, start: Tiles) -> dict[int, float]:

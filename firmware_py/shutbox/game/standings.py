@@ -1,63 +1,81 @@
-"""Who leads a game, and what it adds to the records."""
+"""Who leads a game, who is out of it, and what the player at the tiles needs."""
 
-from msgspec import Struct
+from math import inf
 
 from shutbox.game.match import Match
-
-
-class Records(Struct, frozen=True):
-    """What a box has seen under one set of rules."""
-
-    best: int | None = None
-    shut_boxes: int = 0
-    games: int = 0
 
 
 def ranking(match: Match) -> list[int]:
     """The seats, best first: winners, then those who lasted longer, then by lowest total."""
 
-    def standing(seat: int) -> tuple[bool, int, bool, int]:
-        lasted = sum(seat in played.seats for played in match.rounds)
-        return seat not in match.winners, -lasted, not match.scores(seat), match.total(seat)
+    def standing(seat: int) -> tuple[bool, bool, int, bool, int]:
+        lasted = max((played.number for played in match.rounds if seat in played.seats), default=0)
+        has_won, has_left = seat in match.winners, seat in match.dropped
+        return not has_won, has_left, -lasted, not match.scores(seat), match.total(seat)
 
     return sorted(match.seats, key=standing)
 
 
+def pace(match: Match, seat: int) -> float:
+    """Points for each turn, so that those who have had a turn more can be compared with the rest.
+
+    In a play-off only that round counts. It is infinite until there is a score.
+    """
+    if match.is_playoff:
+        return match.round_scores(len(match.rounds)).get(seat, inf)
+    turns = match.late_start(seat).rounds + len(match.counted_scores(seat))
+    return match.total(seat) / turns if turns else inf
+
+
+def leaders(match: Match) -> list[int]:
+    paces = {seat: pace(match, seat) for seat in match.in_play if seat not in knocked_out(match)}
+    return [seat for seat, each in paces.items() if each == min(paces.values()) < inf]
+
+
+def order_of_merit(match: Match) -> list[int]:
+    """As `ranking`, but fair in the middle of a round."""
+    if match.winners:
+        return ranking(match)
+    out = knocked_out(match)
+    still_in = [seat for seat in match.in_play if seat not in out]
+    others = [seat for seat in ranking(match) if seat not in still_in]
+    return sorted(still_in, key=lambda seat: pace(match, seat)) + others
+
+
+def knocked_out(match: Match) -> list[int]:
+    """Those who are out for certain. The limit is not enough: if all reach it, the lowest wins."""
+    if match.rules.format != "knockout" or match.setup.seats == 1:
+        return []
+    lowest = None if match.is_playoff else score_to_beat(match)
+
+    def is_out(seat: int) -> bool:
+        total = match.total(seat)
+        if total < match.rules.score_limit or seat in match.winners + match.dropped:
+            return False
+        is_beaten = lowest is not None and lowest < total
+        return is_beaten or bool(match.winners) or seat not in match.in_play
+
+    return [seat for seat in match.seats if is_out(seat)]
+
+
 def score_to_beat(match: Match) -> int | None:
     """The lowest total among those who have played this round; in a play-off, the lowest score."""
-    if not match.rounds:
+    scores = match.round_scores(len(match.rounds))
+    played = [seat for seat in match.in_play if seat in scores]
+    return min(map(scores.__getitem__ if match.is_playoff else match.total, played), default=None)
+
+
+def most_to_lead(match: Match, seat: int) -> int | None:
+    """The highest score with which this turn takes the lead. Below 0, none does."""
+    to_beat = score_to_beat(match)
+    if to_beat is None:
         return None
-    current = match.rounds[-1]
-    played = match.round_scores(current.number)
-    return min(played.values() if current.playoff else map(match.total, played), default=None)
+    return to_beat - 1 - (0 if match.is_playoff else match.total(seat))
 
 
-def sets_records(match: Match) -> bool:
-    return bool(match.winners) and match.setup.refereed and not match.setup.hinted
-
-
-def record_score(match: Match, seat: int) -> int | None:
-    """The figure that a seat offers to the records.
-
-    Over a fixed number of rounds it is the total, and a win by shutting the box is 0. The other
-    formats run until the totals are high, so there it is the best turn.
-    """
-    scores = match.scores(seat)
-    if not scores or match.setup.is_house(seat) or not sets_records(match):
-        return None
-    if match.rules.format != "rounds":
-        return min(scores)
-    if match.rules.shut_wins and 0 in scores:
-        return 0
-    return match.total(seat) if len(scores) >= match.rules.rounds else None
-
-
-def best_score(match: Match) -> int | None:
-    offered = (record_score(match, seat) for seat in match.seats)
-    return min((score for score in offered if score is not None), default=None)
-
-
-def shut_boxes(match: Match) -> int:
-    if not sets_records(match):
-        return 0
-    return sum(not turn.open and not match.setup.is_house(turn.seat) for turn in match.turns)
+def most_to_stay_in(match: Match, seat: int) -> int | None:
+    """The highest score that keeps a seat under the limit, if this turn can reach the limit."""
+    rules = match.rules
+    most = rules.score_limit - 1 - match.total(seat)
+    is_at_risk = rules.format != "rounds" and most < rules.score(rules.start)
+    return most if is_at_risk and not match.is_playoff else None

@@ -14,6 +14,8 @@ class Step(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True):
+    """The tiles that are open, and the steps that led there."""
+
     seat: int
     round: int
     open: Tiles

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from shutbox.game.dice import Throw
 
 Tiles = frozenset[int]
+NO_TILES: Tiles = frozenset()
 
 VariantName = Literal[
     "classic",
@@ -43,6 +44,8 @@ def _face_or_total(throw: Throw) -> list[Tiles]:
 
 
 class Variant(NamedTuple):
+    """How one variant differs from the classic game."""
+
     starts_open: Callable[[int], bool] = lambda tile: True
     moves: Callable[[Throw], list[Tiles]] = _adding_up
     first_move_includes: int | None = None

@@ -3,17 +3,20 @@
 import random
 from typing import Any
 
-from shutbox.daemon import fair_dice
+from shutbox.assembly import fair_dice
 from shutbox.game.dice import Throw
 from shutbox.game.rules import Rules
 from shutbox.mock.rig import Rig
+from shutbox.referee import knockout_night
 from shutbox.referee.gameplay import SLIP_AFTER_GAME
 
 PAUSE = 0.35
 SLIP_CHANCE = 0.03
 
 
-class Player:
+class SimulatedPlayer:
+    """Plays every person's seat on a rig."""
+
     def __init__(self, rig: Rig, seed: int | None = None) -> None:
         self._rig = rig
         self._random = random.Random(None if seed is None else f"player {seed}")
@@ -27,7 +30,9 @@ class Player:
         if self._rig.report()["phase"] == "game-over":
             self._rig.wait(SLIP_AFTER_GAME)
             self._tap()
-        if self._rig.report()["phase"] == "lobby":
+        if knockout_night.champion(self._rig.daemon.box) is not None:
+            self._tap()
+        if self._rig.report()["phase"] == "lobby" and not self._rig.daemon.box.heat_entrants:
             people = self._random.randint(1, 3)
             self._flip(people, down=False)
             self._flip(people, down=True)
@@ -49,7 +54,7 @@ class Player:
             self._flip((state["lift"] or state["lower"])[0], down=not state["lift"])
         elif state["verdict"] in ("waiting", "short"):
             self._flip(self._next_tile(state), down=True)
-        elif box.source == "table":
+        elif not box.source.is_refereed:
             self._play_unrefereed_turn(frozenset(state["open"]))
         else:
             self._throw()
@@ -66,12 +71,12 @@ class Player:
         box = self._rig.daemon.box
         one_die = 1 in box.dice_counts and sum(box.open_at_next_throw or ()) <= 6
         throw = fair_dice(1 if one_die else max(box.dice_counts), self._random)
-        if box.can_throw and box.source == "serial":
+        if box.can_throw and box.source.uses_reader:
             line = f'{{"dice": {list(throw.faces)}}}\n'
             self._rig.send(line.encode())
             self._rig.wait(PAUSE)
             return
-        if box.source == "knob":
+        if box.source.uses_knob:
             self._rig.dial(throw.total)
         self._tap(0.7 if one_die else 0.1)
 

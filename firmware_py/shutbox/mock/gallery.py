@@ -13,58 +13,75 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 from shutbox.config import loading
+from shutbox.errors import SettingsError
 from shutbox.mock import script
 from shutbox.mock.rig import Rig
-from shutbox.screen.compose import message_view
+from shutbox.screen import cannot_start
 from shutbox.screen.draw import draw
 from shutbox.screen.view import HEIGHT, WIDTH, Text, View
 
 COLUMNS = 5
 _MARGIN, _CAPTION = 6, 11
 _TO_SHUT = "roll 4 5; down 9; roll 4 4; down 8; roll 3 4; down 7"
+_SCORE_43 = "roll 1 1; down 2; roll 1 1"
+_SCORE_9 = "roll 6 6; down 9 3; roll 6 6; down 8 4; roll 6 6; down 7 5; roll 6 6"
 
 # Settings, and a script in which "=" takes a picture with that caption.
 TOUR = {
-    "": """down 2; = lobby; tap; roll 2 3; = roll-off; roll 6 4; = who starts; up 2; wait 5;
-        = ready; press; wait 0.2; = tumbling; wait 1.9; = long hold; wait 1; release; wait 0.1;
-        = menu; hold; roll 3 5; = waiting; down 5; = short; down 4; = wrong; tap; = refused;
-        up 4; down 3; = exact; roll 4 5; down 9; up 3; = earlier tile; down 3;
-        roll 4 4; down 8; roll 3 4; down 7;
-        = one die or two; roll 6 6; down 6 4 2; roll 5; = nothing fits; up 2 3 4 5 6 7 8;
-        wait 20; = stuck switch; up 9; = score to beat; roll 6 6; down 9 3; roll 6 6; down 8 4;
-        roll 6 6; down 7 5; roll 6 6; = game over; wait 3; = standings""",
+    "": """down 2; = lobby; tap; = roll-off; roll 2 3; = its first throw; roll 6 4; = who starts;
+        up 2; = ready; press; wait 0.2; = tumbling; wait 1.9; = long hold; wait 1; release;
+        wait 0.1; = menu; hold; roll 3 5; = waiting; down 5; = short; down 4; = wrong; tap;
+        = refused; up 4; down 3; = exact; roll 4 5; down 9; up 3; = earlier tile; down 3;
+        roll 4 4; down 8; roll 3 4; down 7; = one die or two; roll 6 6; down 6 4 2; roll 5;
+        = nothing fits; up 2 3 4 5 6 7 8; tap; tap; tap; = stuck switch; up 9; = standings;
+        roll 6 6; down 9 3; = what is needed; roll 6 6; down 8 4; roll 6 6; down 7 5; roll 6 6;
+        = game over; wait 3; = final scores; tap; = rematch; wait 45; = showing off; wait 9;
+        = how to play""",
+    "rules.first_player=seat-order": f"""choose rules.format=knockout; down 4; = a longer game;
+        tap; up 4; {_SCORE_43}; up all; {_SCORE_9}; up all; choose skip-turn; = a skip;
+        {_SCORE_43}; up all; {_SCORE_9}; up all; {_SCORE_43}; up all; choose add-player;
+        = a late start; {_SCORE_9}; wait 3; = knocked out; wait 4; = five players; up all; roll 1 2;
+        wait 1000; tap; = a box that was left; menu; = starting afresh""",
     "box.coach=hints box.tiles=12 rules.first_player=seat-order": """down 3; tap; up 3; = chance;
-        roll 5 6; wait 4; = hint; wait 1000; down 12; = woken""",
-    "box.coach=review rules.rounds=2": f"""tap; roll 3 5; down 5 3; roll 1 1; down 2; roll 1 1;
-        = review; wait 3; = luck and skill; up all; {_TO_SHUT}; roll 6 5; down 6 5; roll 4 6;
-        down 1 2 3 4; wait 0.3; = shut box""",
+        roll 5 6; wait 4; = hint; press; wait 5.5; release; wait 1; = players""",
+    "box.coach=review": f"""tap; roll 3 5; down 5 3; roll 1 1; down 2; roll 1 1; = alone; wait 3;
+        = review; wait 4; = luck and skill; tap; up all; tap; = a target; {_TO_SHUT}; roll 6 5;
+        down 6 5; roll 4 6; down 1 2 3 4; wait 0.3; = shut box; wait 4; = a record""",
     "box.house=true rules.first_player=seat-order": """tap; roll 1 1; down 2; roll 1 1;
         tap; wait 0.5; = the house""",
     "dice.source=knob rules.variant=odds": "tap; = start position; down 2 4 6 8; dial 9; = knob",
     "dice.source=serial rules.variant=thai": """tap; serial 7 1; = bad throw; serial 3 5; = thai;
         down 8; menu; tap; tap; = take back; wait 20; unplug reader; = no reader""",
-    "dice.source=table": "tap; down 9 8 4; = table dice",
-    "box.broken_tiles=3": """tap; roll 3 5; down 5; = on trust; menu; tap; hold; = asks twice""",
-    "web.enabled=true web.port=0": f"""tap; roll 1 1; down 2; roll 1 1; menu; tap; tap; = setting;
-        hold; tap; = value; wait 20; menu; {"tap;" * 7} hold; = records; tap; = dice count; hold;
-        tap; hold; = how to play; hold; tap; tap; tap; hold; = scoreboard; hold; tap; hold;
-        tap; tap; = switch test""",
+    "dice.source=table": "tap; down 9 8 4; = table dice; up all; tap; = lifted early",
+    "box.broken_tiles=3": """tap; roll 3 5; down 5; = broken tile; menu; tap; hold; = asks twice""",
+    "rules.first_player=seat-order rules.ties=playoff": f"""down 2; up 2; name 1 Zoë; menu; tap;
+        down 3; hold; hold; = names; hold; down 2; hold; = initials; wait 20; name 2 Al; tap;
+        up all; {_SCORE_9}; up all; {_SCORE_43}; up all; choose tonight; = a table; menu; menu; tap;
+        down 3 7; hold; hold; down 3; up 3; down 3; hold; hold; hold; = entrants; down 1; up all;
+        = a heat is called; {"choose no-show 1;" * 5} = champion""",
+    "web.enabled=true web.port=0": """tap; roll 1 1; down 2; roll 1 1; press; wait 5.5; release;
+        wait 1; = game length; menu; menu; tap; down 5; = setting; hold; tap; = value; wait 20;
+        choose records; tap; = dice count; choose scoreboard; = scoreboard; choose switch-test;
+        tap; = switch test""",
 }
 
 
 def screens(language: str = "en") -> Iterator[tuple[str, Image.Image]]:
     for settings, lines in TOUR.items():
-        given = loading.load(None, [*settings.split(), f"box.language={language}"])
-        with tempfile.TemporaryDirectory() as folder, closing(Rig(given, Path(folder), 1)) as rig:
+        overrides = loading.load(None, [*settings.split(), f"box.language={language}"])
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(Rig(overrides, Path(folder), 1)) as rig,
+        ):
             for line in map(str.strip, lines.split(";")):
                 if line.startswith("="):
                     yield line[1:].strip(), rig.panel.picture()
                 else:
                     script.run_line(rig, line)
-    error = (
-        "pins.tiles: GPIO 2 (header pin 3) is the display's SDA line. Pick a free pin, such as 4."
-    )
-    yield "broken settings", draw(message_view("Fix the settings file:", error))
+    try:
+        loading.load(None, ["pins.button=2"])
+    except SettingsError as error:
+        yield "broken settings", draw(cannot_start.view_of(error, language))
 
 
 def contact_sheet(pictures: list[tuple[str, Image.Image]], columns: int, scale: int) -> Image.Image:

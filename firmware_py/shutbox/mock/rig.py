@@ -1,18 +1,27 @@
 """A box on the bench: hands for its pins, eyes for its panel, and a clock that is wound by hand."""
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import serial
 from gpiozero.pins.mock import MockFactory, MockPWMPin
+from msgspec.structs import replace
 
+from shutbox.assembly import Surroundings, assemble, fair_dice
 from shutbox.config.schema import Settings, Values
-from shutbox.daemon import Daemon, Parts, fair_dice
 from shutbox.errors import UsageError
 from shutbox.game.dice import Throw
 from shutbox.mock.panel import Panel
+from shutbox.parts.display import Display
+from shutbox.parts.part import Inbox
+from shutbox.parts.real_dice import RealDice
+from shutbox.parts.scoreboard import Scoreboard
 from shutbox.referee.report import report
+from shutbox.screen.view import View
+from shutbox.workers import BackgroundWorker, Worker
 
 
 class WiredPin(MockPWMPin):  # type: ignore[misc]
@@ -36,36 +45,53 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
         return bool(super()._change_state(value))
 
 
+class WiredPins(MockFactory):  # type: ignore[misc]
+    """No time passes between an edge and its callback, since the rig's clock stands still."""
+
+    def __init__(self) -> None:
+        super().__init__(pin_class=WiredPin)
+
+    @staticmethod
+    def ticks_diff(later: float, earlier: float) -> float:
+        return 0
+
+
 class Rig:
-    """With `live`, the solver runs in the background and `dice.port` is a real port."""
+    """The real daemon, with all around it mocked.
+
+    With `live`, slow jobs run in the background, and `dice.port` is a real port.
+    """
 
     def __init__(
         self,
-        given: Values,
+        overrides: Values,
         folder: Path,
         seed: int | None = None,
         *,
         live: bool = False,
         durable: bool = False,
+        new_writer: Callable[[], Worker] = Worker,
     ) -> None:
         self.now = 0.0
         self.loaded: Throw | None = None
-        self.settings = Settings().updated(given)
-        self.pins = MockFactory(pin_class=WiredPin)
+        self.gestures: int | None = None  # that the last `choose` of a script took
+        self.settings = Settings().updated(overrides)
+        self.pins = WiredPins()
         self.panel = Panel(self.settings.display, lambda: self.pin(self.settings.display.dc).state)
-        self._given = given if live else {"dice.port": "loop://"} | given
+        self._overrides = overrides if live else {"dice.port": "loop://"} | overrides
         self._folder = folder
         self._random = None if seed is None else random.Random(seed)
         self._port: serial.Serial | None = None
         self._reader_is_plugged = True
-        self._parts = Parts(
+        self._world = Surroundings(
             self.pins,
-            clock=lambda: self.now,
             roll=self._roll,
             display_bus=self.panel,
             reader_port=None if live else self._open_port,
-            solve_on_the_spot=not live,
+            new_worker=BackgroundWorker if live else Worker,
+            new_writer=new_writer,
             durable=durable,
+            draws_ahead=live,
         )
         for tile in range(1, self.settings.box.tiles + 1):
             self.set_tile(tile, down=False)
@@ -80,8 +106,8 @@ class Rig:
         end = self.now + seconds
         while True:
             due = self.daemon.step(self.now)
-            reader = self.daemon.real_dice.reader
-            if self._parts.reader_port and reader and reader.poll():
+            reader = self._real_dice.reader
+            if self._world.reader_port and reader and reader.poll():
                 continue
             if due > end:
                 break
@@ -110,8 +136,8 @@ class Rig:
 
     def turn_knob(self, *, clockwise: bool) -> None:
         first, second = self.settings.pins.knob[:: 1 if clockwise else -1]
-        for gpio, is_grounded in ((first, True), (second, True), (first, False), (second, False)):
-            self.pin(gpio).ground(is_grounded)
+        for gpio in (first, second, first, second)[: self.settings.pins.knob_edges]:
+            self.pin(gpio).ground(not self.pin(gpio).is_grounded)
         self.wait(0)
 
     def dial(self, total: int) -> bool:
@@ -148,14 +174,27 @@ class Rig:
     def close(self) -> None:
         self.daemon.close()
 
+    @property
+    def view(self) -> View:
+        return self.daemon.part(Display).view
+
     def report(self) -> dict[str, Any]:
-        text = self.daemon.view.text if self.panel.is_lit else []
-        return report(self.daemon.box) | {"text": text}
+        text = self.view.text if self.panel.is_lit else []
+        gestures = msgspec.UNSET if self.gestures is None else self.gestures
+        state = replace(report(self.daemon.box), text=text, gestures=gestures)
+        as_json: dict[str, Any] = msgspec.to_builtins(state)
+        return as_json
 
     def _switch_on(self) -> None:
-        self.daemon = Daemon(self._given, self._folder, self._parts)
-        self.wait(0)
-        self.web_port = self.daemon.scoreboard.wait_until_started()
+        inbox = Inbox(lambda: self.now)
+        self.daemon = assemble(self._overrides, self._folder, self._world, inbox)
+        self._real_dice = self.daemon.part(RealDice)
+        try:
+            self.wait(0)
+        except Exception:
+            self.close()
+            raise
+        self.web_port = self.daemon.part(Scoreboard).wait_until_started()
 
     def _roll(self, count: int) -> Throw:
         loaded, self.loaded = self.loaded, None

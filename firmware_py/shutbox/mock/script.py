@@ -1,20 +1,25 @@
 """The mock's script language."""
 
 import io
+import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from shutbox.config.text import encoding_of
-from shutbox.errors import UsageError, quoted, suggest
+from shutbox.errors import ShutboxError, UsageError, quoted, suggest
 from shutbox.game.dice import FACES, Throw
+from shutbox.game.names import BadNameError
+from shutbox.mock import choosing
 from shutbox.mock.rig import Rig
+from shutbox.referee import naming
+from shutbox.referee.events import Named
 
 LONGEST_LINE = 4096
 LONGEST_WAIT = 7 * 24 * 3600
 PAUSE, PLUG_PAUSE = 2.0, 5.0
-PRESSES = {"tap": 0.1, "hold": 1.0, "menu": 3.5}
+PRESSES = {"tap": choosing.TAP, "hold": choosing.HOLD, "menu": choosing.LONG_HOLD}
 
 
 def lines_of(stream: io.BufferedReader) -> Iterator[str]:
@@ -36,6 +41,8 @@ def run_line(rig: Rig, line: str) -> bool:
     if name == "serial":  # a reader's noise may well hold a "#"
         rest = re.sub(r"\s+#\s.*", "", line.lstrip()[len(name) + 1 :].rstrip("\n"))
     command, pause = _COMMANDS[name]
+    if name != "expect":
+        rig.gestures = None
     command(rig, rest)
     rig.wait(pause)
     return True
@@ -95,7 +102,7 @@ def _roll(rig: Rig, text: str) -> None:
 
 
 def _dial(rig: Rig, text: str) -> None:
-    if rig.daemon.box.settings.dice.source != "knob":
+    if not rig.daemon.box.settings.dice_source.uses_knob:
         raise UsageError("this box has no knob. Add --set dice.source=knob.")
     total = _numbers(text, range(1, 13), "total")[-1]
     if not rig.dial(total):
@@ -120,6 +127,37 @@ def _wait(rig: Rig, text: str) -> None:
     rig.wait(float(found[1]))
 
 
+def _choose(rig: Rig, text: str) -> None:
+    rig.gestures = choosing.choose(rig, text)
+
+
+def _name(rig: Rig, text: str) -> None:
+    number, *name = text.split(maxsplit=1) or [""]
+    seat = _numbers(number, range(1, rig.settings.box.tiles + 1), "seat")[0]
+    asked = naming.one_seat(rig.daemon.box, seat, "".join(name).strip('"'))
+    try:
+        naming.names_after(rig.daemon.box, asked)
+    except BadNameError as error:
+        raise UsageError(error) from None
+    rig.daemon.inbox.post(Named(asked))
+
+
+def _expect(rig: Rig, text: str) -> None:
+    key, equals, typed = (part.strip() for part in text.partition("="))
+    report = rig.report()
+    if not equals or not typed:
+        raise UsageError(f"{quoted(text)} is not key=value. Write, say, expect phase=ready.")
+    if key.lower() not in report:
+        raise UsageError(f"there is no key {quoted(key)}. {suggest(key, report)}")
+    try:
+        expected = json.loads(typed.lower() if typed.isalpha() else typed)
+    except (ValueError, RecursionError):
+        expected = typed.strip("'")
+    found = report[key.lower()]
+    if json.dumps(found, sort_keys=True) != json.dumps(expected, sort_keys=True):
+        raise ShutboxError(f"expected {key}={typed}, but it is {json.dumps(found)}.")
+
+
 def _screenshot(rig: Rig, text: str) -> None:
     if not (name := text.strip("\"'")):
         raise UsageError("a file name is missing. Write, say, screenshot lobby.png.")
@@ -141,6 +179,9 @@ _COMMANDS: dict[str, tuple[Callable[[Rig, str], None], float]] = {
     "unplug": (partial(_plug, plugged=False), PLUG_PAUSE),
     "plug": (partial(_plug, plugged=True), PLUG_PAUSE),
     "reboot": (_reboot, PAUSE),
+    "choose": (_choose, PAUSE),
+    "name": (_name, PAUSE),
+    "expect": (_expect, 0),
     "edge": (_edge, 0),
     "press": (partial(_button, down=True), 0),
     "release": (partial(_button, down=False), 0),

@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from shutbox.mock.panel import braille
 from shutbox.mock.rig import Rig
+from shutbox.referee.modes import ShuttingDown
 from shutbox.referee.react import HOLD, LONG_HOLD
 
 FRAME_SECONDS = 1 / 30
@@ -18,6 +19,8 @@ TILE_KEYS = "1234567890-="
 
 
 class TileWidget(Static):
+    """One tile, which a key or the mouse flips."""
+
     def __init__(self, rig: Rig, tile: int) -> None:
         super().__init__(str(tile), id=f"tile-{tile}")
         self._rig, self.tile = rig, tile
@@ -52,6 +55,8 @@ class ButtonWidget(Static):
 
 
 class Terminal(App[None]):
+    """The OLED, the tiles, the button and a line of help."""
+
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
     BINDINGS: ClassVar = [("q,ctrl+c", "quit")]
@@ -99,7 +104,7 @@ class Terminal(App[None]):
             rig.settle()
         elif event.key.lower() == "u":
             self._put_tiles_as_in_the_game()
-        elif event.key in ("left", "right") and rig.daemon.box.settings.dice.source == "knob":
+        elif event.key in ("left", "right") and rig.daemon.box.settings.dice_source.uses_knob:
             rig.turn_knob(clockwise=event.key == "right")
         self.tick()
 
@@ -107,19 +112,19 @@ class Terminal(App[None]):
         rig, now = self._rig, self._clock()
         rig.wait(now - self._ticked_at)
         self._ticked_at = now
-        if rig.daemon.box.shutting_down:
+        if isinstance(rig.daemon.box.mode, ShuttingDown):
             self.exit()
         for widget in self._tiles:
             widget.set_class(rig.is_down(widget.tile), "down")
-        if rig.daemon.view != self._shown:
-            self._shown = rig.daemon.view
+        if rig.view != self._shown:
+            self._shown = rig.view
             self._oled.update("\n".join(braille(rig.panel.picture())))
-            self._oled.set_class(rig.daemon.view.brightness == "dim", "dim")
+            self._oled.set_class(rig.view.brightness == "dim", "dim")
             self._keys.update(self._key_help())
 
     def _key_help(self) -> str:
         tiles = {9: "[b]1-9[/]", 10: "[b]1-9 0[/]", 12: "[b]1-9 0 - =[/]"}[len(self._tiles)]
-        has_knob = self._rig.daemon.box.settings.dice.source == "knob"
+        has_knob = self._rig.daemon.box.settings.dice_source.uses_knob
         return (
             f"\n{tiles} flip a tile   [b]U[/] put the tiles back   "
             + ("[b]Left Right[/] knob" if has_knob else "or use the mouse")

@@ -9,18 +9,18 @@ def questions(box: Box) -> list[Question]:
     """What should be solved now, the most urgent first."""
     coaching = box.settings.box.coach != "off"
     if box.match is None:
-        wanted = coaching or box.settings.box.house
+        wanted = coaching or (box.settings.box.house and box.settings.box.house_level == "expert")
         return [Question(box.rules.of_one_turn())] if wanted else []
     turns = [box.match.turn, *box.match.turns[-1:]]
     if not (coaching and box.match.setup.refereed):
-        turns = turns[: box.house_to_act]
+        turns = [box.match.turn] if box.house_to_act and not box.match.setup.easy_house else []
     return [question_for(box.match, turn) for turn in turns if turn]
 
 
 def advice_for(box: Box, turn: Turn | None) -> Advice | None:
     if box.match is None or turn is None:
         return None
-    return box.world.advice.get(question_for(box.match, turn))
+    return box.advice.get(question_for(box.match, turn))
 
 
 def coaching_for(box: Box, turn: Turn | None) -> Advice | None:

@@ -1,6 +1,5 @@
 """From raw edges to changes: a level counts once it has stood."""
 
-from collections.abc import Iterator
 from math import inf
 
 from msgspec import Struct
@@ -16,6 +15,8 @@ CHATTER_PAUSE = 1.0
 
 
 class Edge(Struct, frozen=True):
+    """A switch's level, straight from its pin."""
+
     switch: int
     down: bool
 
@@ -33,7 +34,7 @@ class Debouncer:
 
     def __init__(self, levels: list[bool], seconds: float) -> None:
         self._settled = list(levels)
-        self._seconds = seconds
+        self.seconds = seconds
         self._pending: dict[int, tuple[float, Event]] = {}
         self._delayed: list[tuple[float, Event]] = []
         self._runs: dict[int, _Run] = {}
@@ -42,41 +43,38 @@ class Debouncer:
     def deadline(self) -> float:
         return min((due for due, _ in (*self._pending.values(), *self._delayed)), default=inf)
 
-    @property
-    def next_flip(self) -> tuple[float, Event] | None:
-        """The tile that will count next if its level stands, and when."""
-        return next(
-            (pending for switch, pending in self._pending.items() if switch != BUTTON), None
-        )
+    def edge(self, edge: Edge, at: float) -> Event | None:
+        """Take an edge, or a level that was read again. Take all that is due before `at` first.
 
-    def edge(self, edge: Edge, at: float) -> None:
-        """Take an edge, or a level that was read again. Collect what is `due` before `at` first."""
-        switch, down = edge.switch, edge.down
-        if down == self._settled[switch]:
-            if self._pending.pop(switch, None) is None:
-                return
-        elif switch in self._pending:
-            return
+        If that starts a debounce, it gives the event that will follow if the level stands.
+        """
+        switch, down, event = edge.switch, edge.down, None
+        is_back, is_pending = down == self._settled[switch], switch in self._pending
+        if is_back != is_pending:
+            return None  # it is the level that was already known
+        if is_back:
+            del self._pending[switch]
         else:
             event = ButtonMoved(down) if switch == BUTTON else TileMoved(switch, down)
-            self._pending[switch] = (at + self._seconds, event)
+            self._pending[switch] = (at + self.seconds, event)
         if switch != BUTTON:
             self._watch_for_chatter(switch, at)
+        return event
 
     def delay(self, event: Event, at: float) -> None:
         """Keep an event behind the tiles that moved before it."""
-        self._delayed.append((at + self._seconds, event))
+        self._delayed.append((at + self.seconds, event))
 
-    def due(self, now: float) -> Iterator[tuple[float, Event]]:
-        while (due := self.deadline) <= now:
-            # Of those due together the button goes last: a throw is judged against the tiles.
-            ready = [switch for switch, (at, _) in self._pending.items() if at == due]
-            if ready:
-                switch = next(filter(None, ready), BUTTON)
-                self._settled[switch] = not self._settled[switch]
-                yield self._pending.pop(switch)
-            else:
-                yield self._delayed.pop([at for at, _ in self._delayed].index(due))
+    def take_next(self) -> Event:
+        """The event that is due at the `deadline`."""
+        due = self.deadline
+        ready = [switch for switch, (at, _) in self._pending.items() if at == due]
+        if not ready:
+            return self._delayed.pop([at for at, _ in self._delayed].index(due))[1]
+        # Of those due together the button goes last: a throw is judged against the tiles.
+        switch = next((switch for switch in ready if switch != BUTTON), BUTTON)
+        self._settled[switch] = not self._settled[switch]
+        return self._pending.pop(switch)[1]
 
     def _watch_for_chatter(self, tile: int, at: float) -> None:
         run = self._runs.get(tile)

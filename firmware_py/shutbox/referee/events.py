@@ -2,16 +2,27 @@
 
 from msgspec import Struct
 
+from shutbox.config.schema import Settings, Values
+from shutbox.game.advice import Advice, Question
 from shutbox.game.dice import Throw
-from shutbox.referee.state import World
+from shutbox.game.match import Match
+from shutbox.game.records import Records
+from shutbox.game.tournament import Tournament
+from shutbox.referee.modes import PairingCode
+from shutbox.referee.regulars import Regulars
+from shutbox.referee.state import StorageStatus
 
 
 class TileMoved(Struct, frozen=True):
+    """A tile's switch has settled at a new level."""
+
     tile: int
     down: bool
 
 
 class ButtonMoved(Struct, frozen=True):
+    """The button has settled at a new level."""
+
     down: bool
 
 
@@ -22,6 +33,8 @@ class Chattered(Struct, frozen=True):
 
 
 class Dialled(Struct, frozen=True):
+    """The knob has turned. Clockwise is positive."""
+
     clicks: int
 
 
@@ -31,22 +44,115 @@ class DiceRead(Struct, frozen=True):
     throw: Throw
 
 
+class LineNotUnderstood(Struct, frozen=True):
+    """The reader sent something that is not a throw."""
+
+    line: str
+
+
+class ReaderPlugged(Struct, frozen=True):
+    """The reader has come or gone."""
+
+    is_present: bool
+
+
 class DiceRolled(Struct, frozen=True):
-    """The answer to `Box.dice_wanted`."""
+    """The answer to `RollDice`."""
 
     throw: Throw
 
 
+class Saved(Struct, frozen=True):
+    """The answer to `SaveFirst`."""
+
+
+class Roster(Struct, frozen=True):
+    """All that the store holds of who is who."""
+
+    names: tuple[str, ...] = ()
+    game_names: tuple[str, ...] = ()  # in the game on the table
+    hidden: tuple[str, ...] = ()
+    tournament: Tournament | None = None
+    heat: int | None = None
+    entering: tuple[str, ...] = ()
+
+
+class Restored(Struct, frozen=True):
+    """What was on the table, from the store: at the start, or after a repair or a restore."""
+
+    settings: Settings
+    match: Match | None
+    people: int  # for the next game
+    roster: Roster
+    length: Values
+    wins: tuple[int, ...]
+
+
+class StorageChanged(Struct, frozen=True):
+    """The store has begun or ceased to fail, or has been mended."""
+
+    status: StorageStatus
+
+
+class RecordsChanged(Struct, frozen=True):
+    """The records under the rules in force, and the count of each face of the dice in use."""
+
+    records: Records
+    faces: tuple[int, ...]
+
+
+class AdviceChanged(Struct, frozen=True):
+    """All the solver's answers that the box has a use for."""
+
+    advice: dict[Question, Advice]
+
+
 class Named(Struct, frozen=True):
+    """A phone or a script has named the seats. None leaves a seat as it is."""
+
+    names: tuple[str | None, ...]
+
+
+class Entered(Struct, frozen=True):
+    """A phone has given the entrants for a knockout night or, during one, those who came late."""
+
     names: tuple[str, ...]
 
 
-class WorldChanged(Struct, frozen=True):
-    world: World
+class LotsDrawn(Struct, frozen=True):
+    """The answer to `DrawLots`."""
+
+    seed: int
+
+
+class RosterEdited(Struct, frozen=True):
+    """A command has renamed someone, or has started a knockout night."""
+
+    roster: Roster
+
+
+class HistoryChanged(Struct, frozen=True):
+    """The card now holds something that may change the tables."""
+
+
+class RegularsChanged(Struct, frozen=True):
+    """The history has been added up afresh."""
+
+    regulars: Regulars
+
+
+class PairingChanged(Struct, frozen=True):
+    """The scoreboard has a code for the menu to show."""
+
+    pairing: PairingCode
+
+
+class PowerOffFailed(Struct, frozen=True):
+    """The machine would not shut down, so play goes on."""
 
 
 class TimePassed(Struct, frozen=True):
-    pass
+    """A moment that `react.deadline` named has come."""
 
 
 Event = (
@@ -55,8 +161,21 @@ Event = (
     | Chattered
     | Dialled
     | DiceRead
+    | LineNotUnderstood
+    | ReaderPlugged
     | DiceRolled
+    | Saved
+    | Restored
+    | StorageChanged
+    | RecordsChanged
+    | AdviceChanged
     | Named
-    | WorldChanged
+    | Entered
+    | LotsDrawn
+    | RosterEdited
+    | HistoryChanged
+    | RegularsChanged
+    | PairingChanged
+    | PowerOffFailed
     | TimePassed
 )

@@ -1,124 +1,157 @@
 """What presses, throws and tiles do to the game on the table."""
 
-from math import inf
-
 from msgspec.structs import replace
 
 from shutbox.game import play
-from shutbox.game.dice import FACES, Throw, totals
-from shutbox.game.match import Action, Cleared, Closed, Setup, Thrown
-from shutbox.referee.state import Box, Refusal, Why
-from shutbox.referee.verdict import NONE
+from shutbox.game.dice import Throw, totals
+from shutbox.game.match import (
+    Action,
+    Cleared,
+    Closed,
+    Dropped,
+    Flipping,
+    Joined,
+    Match,
+    Reset,
+    Skipped,
+    Thrown,
+)
+from shutbox.game.standings import knocked_out
+from shutbox.game.variants import NO_TILES
+from shutbox.referee import between_games, effects, faults, knockout_night
+from shutbox.referee.effects import Effect, Reaction, RefusalReason, Refused, happened
+from shutbox.referee.modes import GameOver, HouseTurn, Playing, Saving, mode_for
+from shutbox.referee.state import Box
 
 SLIP_AFTER_THROW = 0.3
 SLIP_AFTER_GAME = 1.5
 
 
-def pressed(box: Box, *, held: bool) -> Box:
-    if box.phase == "lobby":
-        return _start(box)
-    if box.phase == "game-over":
-        return to_lobby(box)
-    if box.phase == "ready" and box.source == "table":
-        return act(box, Closed(box.verdict.move))
-    if _would_shut(box):
-        return act(box, Closed(box.verdict.move))  # the last tile is on trust
+def pressed(box: Box, table: Playing, *, held: bool) -> Reaction:
+    if not box.source.is_refereed and not isinstance(box.stage, Reset):
+        return _end_unrefereed_turn(box, table, held=held)
+    if _would_shut(box):  # a move with a broken tile needs this press
+        return act(box, table, Closed(box.verdict.move))
     if not box.can_throw:
-        return refuse(box, Why.TILES_FIRST)
-    if box.source == "serial":
-        return refuse(box, Why.THROW_REAL_DICE)
-    if box.source == "knob":
-        return real_throw(box, Throw(box.dial)) if box.dial else refuse(box, Why.DIAL_FIRST)
-    return replace(box, dice_wanted=dice_for(box, held=held))
+        return refused(box, RefusalReason.TILES_FIRST)
+    if box.source.uses_reader:
+        return refused(box, RefusalReason.THROW_REAL_DICE)
+    if box.source.uses_knob and table.dial:
+        return thrown(box, table, Throw(table.dial), real_dice=True)
+    if box.source.uses_knob:
+        return refused(box, RefusalReason.DIAL_FIRST)
+    return happened(box, effects.RollDice(dice_for(box, held=held)))
+
+
+def refused(box: Box, reason: RefusalReason, throw: Throw | None = None) -> Reaction:
+    counted = faults.refused(box) if reason is RefusalReason.TILES_FIRST else box
+    return happened(counted, Refused(reason, throw))
+
+
+def _end_unrefereed_turn(box: Box, table: Playing, *, held: bool) -> Reaction:
+    """People lift the tiles for the next player, and only then remember to tap."""
+    if table.is_asking:
+        return act(box, table, Closed(NO_TILES if held else table.furthest))
+    if table.furthest and not box.verdict.move:
+        asking = replace(table, is_asking=True)
+        return happened(replace(box, mode=asking, ignore_presses_until=box.now + SLIP_AFTER_THROW))
+    return act(box, table, Closed(box.verdict.move))
+
+
+def with_furthest_move(box: Box, table: Playing) -> Box:
+    """A tile has gone down in a turn whose throws the box does not see."""
+    return replace(box, mode=replace(table, furthest=box.verdict.move, is_asking=False))
 
 
 def _would_shut(box: Box) -> bool:
-    return box.phase == "flipping" and not box.open_at_next_throw
+    return isinstance(box.stage, Flipping) and not box.open_at_next_throw
 
 
 def dice_for(box: Box, *, held: bool) -> int:
     return min(box.dice_counts) if held or box.only_the_one_is_left else max(box.dice_counts)
 
 
-def real_throw(box: Box, throw: Throw) -> Box:
-    if why := _objection(box, throw):
-        return refuse(box, why, throw)
-    return thrown(box, throw, real_dice=True)
+def thrown(box: Box, table: Playing | HouseTurn, throw: Throw, *, real_dice: bool) -> Reaction:
+    in_the_air = happened(box, effects.DiceThrown(real_dice))
+    return in_the_air.then(lambda box: act(box, table, Thrown(throw, box.verdict.move, real_dice)))
 
 
-def _objection(box: Box, throw: Throw) -> Why | None:
-    if not box.in_game:
-        return Why.NO_GAME
-    if box.menu or box.house_to_act or box.source == "table":
-        return Why.NOT_NOW
-    if not box.can_throw:
-        return Why.TILES_FIRST
-    if not set(throw.faces) <= set(FACES):
-        return Why.IMPOSSIBLE_THROW
-    if throw.faces and len(throw.faces) not in box.dice_counts:
-        return Why.NEEDS_TWO_DICE if 2 in box.dice_counts else Why.NEEDS_ONE_DIE
-    if throw.total not in totals(box.dice_counts):
-        return Why.IMPOSSIBLE_THROW
-    if box.rules.needs_both_faces and not throw.faces and box.phase != "roll-off":
-        return Why.NEEDS_FACES
-    return None
+def act(box: Box, table: Playing | HouseTurn, action: Action) -> Reaction:
+    """The action counts once it is `saved`."""
+    outcome = play.apply(table.match, action)
+    may_be_abandoned = box.may_be_abandoned and isinstance(
+        table, HouseTurn
+    )  # it plays to an empty room too
+    saving = replace(box, mode=Saving(table, outcome, box.now), may_be_abandoned=may_be_abandoned)
+    return happened(saving, effects.SaveFirst(outcome))
 
 
-def thrown(box: Box, throw: Throw, *, real_dice: bool) -> Box:
-    box = act(box, Thrown(throw, box.verdict.move, real_dice))
-    return replace(box, thrown_at=box.now, dice_wanted=0)
+def saved(box: Box, saving: Saving) -> Reaction:
+    match = saving.outcome
+    pause = SLIP_AFTER_GAME if match.winners else SLIP_AFTER_THROW
+    box = replace(box, ignore_presses_until=box.now + pause)
+    if match.winners:
+        box = between_games.game_ended(box, match)
+    else:
+        box = replace(box, mode=mode_for(match, box.now))
+    is_crowned = box.heat is not None and knockout_night.champion(box) is not None
+    crowning = [effects.Crowned()] if is_crowned else []
+    return happened(box, *_news(saving.behind.match, match), *crowning)
 
 
-def dialled(box: Box, clicks: int) -> Box:
+def _news(before: Match, match: Match) -> list[Effect]:
+    news: list[Effect] = [effects.MovedOn()]
+    match match.log[-1]:
+        case Joined() as change:
+            news.append(effects.SeatsChanged(change, match.late[-1].seat))
+        case Skipped() as change:
+            news.append(effects.SeatsChanged(change, before.to_play[0]))
+        case Dropped(seat) as change:
+            news.append(effects.SeatsChanged(change, seat))
+    if ended := match.turns[len(before.turns) :]:
+        news += map(effects.TurnEnded, ended)
+        if out := [seat for seat in knocked_out(match) if seat not in knocked_out(before)]:
+            news.append(effects.KnockedOut(tuple(out)))
+    return [*news, effects.GameEnded(match)] if match.winners else news
+
+
+def dialled(box: Box, playing: Playing, clicks: int) -> Box:
     """The dial starts each throw blank, so a stray tap cannot enter a total."""
     offered = totals(box.dice_counts)
-    total = box.dial + clicks if box.dial else offered[len(offered) // 2]
-    return replace(box, dial=max(offered[0], min(total, offered[-1])), refusal=None)
+    total = playing.dial + clicks if playing.dial else offered[len(offered) // 2]
+    return replace(box, mode=replace(playing, dial=max(offered[0], min(total, offered[-1]))))
 
 
-def settle(box: Box) -> Box:
+def settle(box: Box) -> Reaction:
     """Take the steps that need no press."""
-    verdict = box.verdict
-    if box.phase == "reset" and not verdict.lift and not verdict.lower:
-        assert box.match
-        box = replace(box, match=play.apply(box.match, Cleared()))
-    elif _would_shut(box) and not (verdict.trusted or box.house_to_act):
-        box = settle(act(box, Closed(verdict.move)))
-    if box.dial and box.dial not in totals(box.dice_counts):
-        box = dialled(box, 0)
-    if box.match and box.in_game and box.settings.box.coach == "hints":
-        setup = box.match.setup
-        if not setup.hinted:
-            box = replace(box, match=replace(box.match, setup=replace(setup, hinted=True)))
-    return box
+    mode, table = box.mode, box.table
+    shows_hints = box.settings.box.coach == "hints"
+    if shows_hints and isinstance(table, Playing | HouseTurn) and not table.match.setup.hinted:
+        hinted = replace(table, match=_hinted(table.match))
+        return happened(box.with_table(hinted), effects.HintsUsed()).then(settle)
+    if not isinstance(mode, Playing):
+        return happened(box)
+    match = mode.match
+    if isinstance(match.stage, Reset) and not box.verdict.to_fix:
+        return happened(
+            replace(box, mode=replace(mode, match=play.apply(match, Cleared()))), effects.TilesSet()
+        )
+    if _would_shut(box) and not box.verdict.trusted:
+        return act(box, mode, Closed(box.verdict.move))
+    if mode.dial and mode.dial not in totals(box.dice_counts):
+        return happened(dialled(box, mode, 0))
+    return happened(box)
 
 
-def act(box: Box, action: Action) -> Box:
-    assert box.match
-    match = play.apply(box.match, action)
-    slip = SLIP_AFTER_GAME if match.winners else SLIP_AFTER_THROW
-    return _moved_on(replace(box, match=match, slips_until=box.now + slip))
+def _hinted(match: Match) -> Match:
+    return replace(match, setup=replace(match.setup, hinted=True))
 
 
-def take_back(box: Box) -> Box:
-    assert box.match
-    box = _moved_on(replace(box, match=play.take_back(box.match)))
-    return replace(box, thrown_at=-inf, flipped_at=box.now)
-
-
-def to_lobby(box: Box) -> Box:
-    return _moved_on(replace(box, match=None))
-
-
-def refuse(box: Box, why: Why, throw: Throw | None = None) -> Box:
-    return replace(box, refusal=Refusal(why, box.now, throw))
-
-
-def _start(box: Box) -> Box:
-    settings = box.settings
-    setup = Setup(box.rules, box.seats, settings.box.house, settings.dice.source != "table")
-    return _moved_on(replace(box, match=play.begin(setup), game_number=box.game_number + 1))
-
-
-def _moved_on(box: Box) -> Box:
-    return replace(box, played_at=box.now, refusal=None, dial=None, house_move=NONE)
+def take_back(box: Box, match: Match) -> Reaction:
+    table = box.table
+    if isinstance(table, GameOver) and table.before:
+        box = between_games.with_tonight(box, table.before.tonight)
+    if isinstance(table, GameOver) and box.heat is None:
+        box = replace(box, names=table.names if any(table.names) else ())
+    earlier = mode_for(play.take_back(match), box.now)
+    return happened(replace(box, mode=earlier, may_be_abandoned=False), effects.TakenBack())

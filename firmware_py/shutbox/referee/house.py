@@ -1,50 +1,59 @@
-"""The seat that the box plays itself, one visible beat at a time."""
+"""The seat that the box plays itself, one visible step at a time."""
 
 from math import inf
 
 from msgspec.structs import replace
 
 from shutbox.game.advice import best_of
-from shutbox.game.match import Closed, Flipping
-from shutbox.referee import gameplay
+from shutbox.game.match import Closed, Flipping, Ready
+from shutbox.referee import effects, gameplay
 from shutbox.referee.coach import advice_for
+from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.modes import HouseTurn
 from shutbox.referee.state import Box
 
-BEAT = 1.8
+STEP_SECONDS = 1.8
 # Long enough to read how the last turn ended, and to start a long hold to take its throw back.
-FIRST_BEAT = 4.5
+FIRST_STEP_SECONDS = 4.5
 # If the solver never answers, the game still goes on: the house then shuts its highest tiles.
-PATIENCE = 300.0
+LONGEST_THINK = 300.0
 
 
-def is_thinking(box: Box) -> bool:
-    turn = box.match.turn if box.match else None
-    if not box.house_to_act or turn is None or advice_for(box, turn):
+def is_thinking(box: Box, turn: HouseTurn) -> bool:
+    stage = turn.match.stage
+    if turn.match.setup.easy_house:
         return False
-    return box.phase == "ready" and box.now < box.played_at + PATIENCE
+    is_waiting = isinstance(stage, Ready) and advice_for(box, stage.turn) is None
+    return is_waiting and box.now < turn.since + LONGEST_THINK
 
 
 def deadline(box: Box) -> float:
-    if not box.house_to_act or box.menu or box.live_press:
+    turn = box.mode
+    if not isinstance(turn, HouseTurn) or box.live_press:
         return inf
-    if is_thinking(box):
-        return box.played_at + PATIENCE
-    return max(box.played_at, box.touched_at) + (BEAT if box.phase == "flipping" else FIRST_BEAT)
+    if is_thinking(box, turn):
+        return turn.since + LONGEST_THINK
+    pause = STEP_SECONDS if isinstance(turn.match.stage, Flipping) else FIRST_STEP_SECONDS
+    return max(turn.since, box.touched_at) + pause
 
 
-def beat(box: Box) -> Box:
-    if is_thinking(box):
-        return box
+def step(box: Box, turn: HouseTurn) -> Reaction:
+    """Show a move, or else make it final by shutting the box or throwing again."""
+    if is_thinking(box, turn):
+        return happened(box)
     box = replace(box, touched_at=box.now)
-    assert box.match
-    stage, advice = box.match.stage, advice_for(box, box.match.turn)
-    if isinstance(stage, Flipping) and not box.house_move:
+    stage, is_easy = turn.match.stage, turn.match.setup.easy_house
+    advice = None if is_easy else advice_for(box, turn.match.turn)
+    if isinstance(stage, Flipping) and not turn.move:
+        moves = box.rules.moves(stage.turn.open, stage.throw)  # the highest tiles first
         if advice:
-            return replace(box, house_move=best_of(advice.moves(stage.turn.open, stage.throw)))
-        return replace(box, house_move=box.rules.moves(stage.turn.open, stage.throw)[0])
+            move = best_of(advice.moves(stage.turn.open, stage.throw))
+        else:
+            move = moves[-1] if is_easy else moves[0]
+        return happened(replace(box, mode=replace(turn, move=move)), effects.HouseChose())
     open_tiles = box.open_at_next_throw
     if isinstance(stage, Flipping) and not open_tiles:
-        return gameplay.act(box, Closed(box.house_move))
+        return gameplay.act(box, turn, Closed(turn.move))
     if advice and open_tiles:
-        return replace(box, dice_wanted=best_of(advice.dice_counts(open_tiles)))
-    return replace(box, dice_wanted=gameplay.dice_for(box, held=False))
+        return happened(box, effects.RollDice(best_of(advice.dice_counts(open_tiles))))
+    return happened(box, effects.RollDice(gameplay.dice_for(box, held=False)))

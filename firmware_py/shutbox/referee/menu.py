@@ -1,182 +1,266 @@
-"""The menu: what each page offers, and what choosing it does."""
+"""Moving through the menu, and what choosing each kind of item does."""
 
-from typing import Any, Literal, get_args
+from functools import partial
 
-from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
-from shutbox.config.conflicts import conflict
-from shutbox.game import play
-from shutbox.game.rules import HouseRules
-from shutbox.referee import gameplay
-from shutbox.referee.state import Box, Menu
-
-HELP_CARDS = 5
-_ROUNDS = (1, 2, 3, 5, 10)
-_LIMITS = {
-    "sum": (None, 20, 30, 60, 100),
-    "count": (None, 5, 15, 20),
-    "digits": (None, 1000, 100_000, 10_000_000),
-}
-
-
-class Back(Struct, frozen=True):
-    pass
-
-
-class Open(Struct, frozen=True):
-    page: str
-
-
-class Setting(Struct, frozen=True):
-    """Shows a setting. Choosing it switches between two values, or else opens a list of them."""
-
-    key: str
-
-
-class Value(Struct, frozen=True):
-    key: str
-    value: Any
-
-
-class Do(Struct, frozen=True):
-    deed: Literal["new-game", "take-back", "shut-down"]
+from shutbox.game.match import Dropped, Joined, SeatChange, Skipped
+from shutbox.referee import between_games, effects, faults, gameplay, knockout_night, naming
+from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.menu_items import (
+    AreYouSure,
+    Back,
+    Command,
+    Group,
+    Initials,
+    Item,
+    Letter,
+    Page,
+    Pick,
+    Picker,
+    Setting,
+    TileSwitch,
+    Value,
+)
+from shutbox.referee.menu_layout import (
+    LENGTH,
+    MAIN,
+    NEW_GAME,
+    OPTIONS,
+    PLAYERS,
+    SWITCH_TEST,
+    is_for_the_table,
+    is_page,
+    items,
+)
+from shutbox.referee.menu_people import KNOCKOUT, MOST_INITIALS
+from shutbox.referee.modes import HouseTurn, InMenu, Lobby, MenuPlace, Playing, ShuttingDown
+from shutbox.referee.state import Box
 
 
-class Card(Struct, frozen=True):
-    """Something to read."""
-
-    number: int
+def current_item(box: Box, menu: InMenu) -> Item:
+    return items(box, menu.place.page)[menu.place.index]
 
 
-class Switch(Struct, frozen=True):
-    tile: int
+def with_valid_index(box: Box) -> Box:
+    """A phone or the store may shorten a list while the menu is on its last item."""
+    menu = box.mode
+    if not isinstance(menu, InMenu) or menu.place.index < len(items(box, menu.place.page)):
+        return box
+    return _at(box, menu, replace(menu.place, index=0))
 
 
-Item = Back | Open | Setting | Value | Do | Card | Switch
-ASKS_TWICE = ("new-game", "shut-down")
+def by_tile(box: Box, menu: InMenu) -> dict[int, Item]:
+    """What flipping each tile down would pick.
 
-
-def items(box: Box, page: str) -> list[Item]:
-    match page:
-        case "main":
-            return _main_items(box)
-        case "rules":
-            return [Back(), *map(Setting, _rule_keys(box))]
-        case "records":
-            return [Card(0), Card(1)]
-        case "help":
-            return [Card(number) for number in range(HELP_CARDS)]
-        case "scoreboard":
-            return [Card(0)]
-        case "switches":
-            return [Back(), *map(Switch, range(1, box.settings.box.tiles + 1))]
-        case "new-game" | "shut-down":
-            return [Do(page)]
-    return [Value(page, value) for value in offered(box, page)]
-
-
-def _main_items(box: Box) -> list[Item]:
-    can_take_back = box.match is not None and play.can_take_back(box.match)
-    between_games: list[Item] = [Setting("rules.variant"), Open("rules"), Setting("dice.source")]
-    return [
-        Back(),
-        Open("new-game") if box.in_game else Do("new-game"),
-        *([Do("take-back")] if can_take_back else []),
-        *([] if box.in_game else between_games),
-        Setting("box.coach"),
-        Setting("box.house"),
-        Open("records"),
-        Open("help"),
-        *([Setting("box.sound")] if box.settings.pins.buzzer is not None else []),
-        Setting("box.language"),
-        *([Open("scoreboard")] if box.settings.web.enabled else []),
-        Open("switches"),
-        Open("shut-down"),
-    ]
-
-
-def _rule_keys(box: Box) -> list[str]:
-    rules = box.settings.rules
-    shown = {
-        "variant": False,
-        "rounds": rules.format == "rounds",
-        "limit": rules.format != "rounds" or rules.scoring == "digits",
+    Nothing until the menu has moved from where it opens, since players go on with their move.
+    """
+    page = menu.place.page
+    if isinstance(page, AreYouSure) or menu.place == MenuPlace(MAIN):
+        return {}
+    working = set(range(1, box.settings.box.tiles + 1)) - box.broken
+    return {
+        item.number: item for item in items(box, page) if item.number and item.number in working
     }
-    return [f"rules.{name}" for name in HouseRules.__struct_fields__ if shown.get(name, True)]
 
 
-def offered(box: Box, key: str) -> list[Any]:
-    """The values of a setting that go with all the other settings."""
-    settings, current = box.settings, box.settings.get(key)
-    section, name = key.split(".")
-    declared = next(f.type for f in fields(getattr(settings, section)) if f.name == name)
-    values: tuple[Any, ...] = {
-        "box.language": box.world.languages,
-        "rules.rounds": _ROUNDS,
-        "rules.limit": _LIMITS[settings.rules.scoring],
-    }.get(key) or ((False, True) if declared is bool else get_args(declared))
-    if settings.dice.port is None:
-        values = tuple(value for value in values if value != "serial")
-    values = tuple(value for value in values if not conflict(settings.updated({key: value})))
-    return [*values] if current in values else [*values, current]
+def opened(box: Box) -> Reaction:
+    place = MenuPlace(MAIN)
+    if box.may_be_abandoned:
+        place = MenuPlace(AreYouSure(NEW_GAME, is_offer=True), parent=MenuPlace(MAIN, 1))
+    elif seat := naming.unsigned_record(box):
+        signing = Picker(seat, goes_on=False)
+        place = MenuPlace(AreYouSure(signing, is_offer=True), parent=MenuPlace(MAIN, 1))
+    table = box.table
+    if isinstance(table, Playing):
+        table = replace(table, first_face=None)
+    menu = InMenu(table, place, not_a_count=frozenset(box.down))
+    return happened(replace(box, mode=menu), effects.MenuOpened())
 
 
-def current_item(box: Box) -> Item:
-    assert box.menu
-    return items(box, box.menu.page)[box.menu.index]
+def shortcut(box: Box) -> Group:
+    """The page that this moment calls for."""
+    if faults.suspects(box):
+        return SWITCH_TEST
+    if box.in_game:
+        return PLAYERS
+    return KNOCKOUT if knockout_night.is_on(box) else LENGTH
 
 
-def opened(box: Box) -> Box:
-    return replace(box, menu=Menu("main"), down_before_menu=box.down, refusal=None)
+def at_shortcut(box: Box, menu: InMenu) -> Reaction:
+    page = shortcut(box)
+    place = MenuPlace(MAIN)
+    above = [OPTIONS] if page is SWITCH_TEST else [PLAYERS] if page is KNOCKOUT else []
+    for step in (*above, page):
+        index = next(n for n, item in enumerate(items(box, place.page)) if is_page(item, step))
+        place = MenuPlace(step, _first_index(box, step), replace(place, index=index))
+    return happened(_at(box, menu, place), effects.PageOpened(page))
 
 
-def closed(box: Box) -> Box:
-    flipped = [t for t in box.down if t not in box.down_before_menu and t not in box.broken]
-    people = flipped[-1] if flipped and box.match is None else box.people
-    return replace(box, menu=None, people=people, refusal=None)
+def closed(box: Box, menu: InMenu) -> Reaction:
+    box = replace(box, mode=menu.behind)
+    flipped = [tile for tile in box.down if tile not in menu.not_a_count | box.broken]
+    if flipped and isinstance(menu.behind, Lobby) and not box.heat_entrants:
+        counted = replace(box, people=flipped[-1])
+        return happened(counted, effects.MenuClosed(), effects.PlayersCounted())
+    return happened(box, effects.MenuClosed())
 
 
-def moved(box: Box, steps: int) -> Box:
-    assert box.menu
-    if box.menu.page in ASKS_TWICE:
-        return _back(box)
-    index = (box.menu.index + steps) % len(items(box, box.menu.page))
-    return replace(box, menu=replace(box.menu, index=index))
+def moved(box: Box, menu: InMenu, steps: int) -> Reaction:
+    place = menu.place
+    if isinstance(place.page, AreYouSure):
+        return _back(box, menu)
+    index = (place.index + steps) % len(items(box, place.page))
+    return happened(_at(box, menu, replace(place, index=index)))
 
 
-def chosen(box: Box) -> Box:
-    match current_item(box):
-        case Open(page):
-            return replace(box, menu=Menu(page, parent=box.menu))
-        case Setting(key):
-            values = offered(box, key)
-            index = values.index(box.settings.get(key))
-            if len(values) <= 2:
-                return _set(box, key, values[index - 1])
-            return replace(box, menu=Menu(key, index, parent=box.menu))
-        case Value(key, value):
-            return _set(_back(box), key, value)
-        case Switch(tile):
-            return _set(box, "box.broken_tiles", tuple(sorted(box.broken ^ {tile})))
-        case Do("new-game"):
-            return gameplay.to_lobby(closed(box))
-        case Do("take-back"):
-            return gameplay.take_back(closed(box))
-        case Do("shut-down"):
-            return replace(closed(box), shutting_down=True)
-    return _back(box)
+def tile_moved(box: Box, menu: InMenu, tile: int, *, down: bool) -> Reaction:
+    """Going down, it chooses its item. Among switches or letters, any move only goes there."""
+    item = by_tile(box, menu).get(tile)
+    only_moves = isinstance(item, TileSwitch | Letter)
+    if item is None or not (down or only_moves):
+        return happened(box)
+    place = replace(menu.place, index=items(box, menu.place.page).index(item))
+    menu = replace(menu, place=place, not_a_count=menu.not_a_count | {tile})
+    box = replace(box, mode=menu, touched_at=box.now)
+    return happened(box) if only_moves else chosen(box, menu)
 
 
-def _back(box: Box) -> Box:
-    assert box.menu
-    return replace(box, menu=box.menu.parent) if box.menu.parent else closed(box)
+def chosen(box: Box, menu: InMenu) -> Reaction:
+    match current_item(box, menu):
+        case Group() | Setting() | Picker() | Initials() as page:
+            return _open_page(box, menu, page)
+        case Pick(name):
+            return _picked(box, menu, name)
+        case Letter(letter):
+            return _letter_chosen(box, menu, letter)
+        case Command("undo-entrant") as undo:  # the list stays open
+            return _obey(box, undo)
+        case Command("start-tournament") if not knockout_night.can_draw(box):
+            return happened(box)
+        case Value("box.language") as language:
+            return _switch_language(box, menu, language)
+        case Value() as value:
+            return closed(box, menu).then(lambda box: _set(box, value))
+        case TileSwitch(tile):
+            marked = Value("box.broken_tiles", tuple(sorted(box.broken ^ {tile})))
+            return closed(box, menu).then(lambda box: _set(box, marked))
+        case Command() as command:
+            if command.asks_first(box) and not isinstance(menu.place.page, AreYouSure):
+                return _open_page(box, menu, AreYouSure(command))
+            return closed(box, menu).then(lambda box: _obey(box, command))
+        case Back() if menu.place.parent is None:
+            return closed(replace(box, may_be_abandoned=False), menu)
+    return _back(box, menu)
 
 
-def _set(box: Box, key: str, value: object) -> Box:
-    """Change a setting and stay on its item, although the change may add or remove others."""
-    assert box.menu
-    item = current_item(box)
-    changed = replace(box, settings=box.settings.updated({key: value}))
-    index = items(changed, box.menu.page).index(item)
-    return replace(changed, menu=replace(box.menu, index=index))
+def _obey(box: Box, command: Command) -> Reaction:
+    match command.name:
+        case "new-game":
+            return between_games.to_lobby(box)
+        case "take-back":
+            return gameplay.take_back(box, box.match) if box.match else happened(box)
+        case "add-player":
+            return _change_seats(box, Joined())
+        case "skip-turn":
+            return _change_seats(box, Skipped())
+        case "drop-player":
+            return _change_seats(box, Dropped(command.seat or 0))
+        case "last-table":
+            return naming.bring_back_the_last_table(box)
+        case "hide-name":
+            return naming.hide(box, command.person)
+        case "start-tournament":
+            return between_games.to_lobby(box).then(knockout_night.draw)
+        case "no-show":
+            return knockout_night.no_show(box, command.person)
+        case "friendly":
+            return between_games.to_lobby(box).then(
+                lambda b: happened(replace(b, is_friendly=True))
+            )
+        case "next-heat":
+            return happened(replace(box, is_friendly=False))
+        case "end-tournament":
+            return between_games.to_lobby(box).then(knockout_night.close)
+        case "keep-length":
+            kept = replace(box, settings=box.next_settings, length={})
+            return happened(kept, *map(effects.SettingChosen, box.length))
+        case "shut-down":
+            return happened(replace(box, mode=ShuttingDown(box.table)), effects.PowerOff())
+        case "undo-entrant":
+            return happened(replace(box, entering=box.entering[:-1]), effects.EntrantsChanged())
+
+
+def _picked(box: Box, menu: InMenu, name: str) -> Reaction:
+    """The menu stays open for as long as there may be more people to name."""
+    picker = menu.place.page
+    assert isinstance(picker, Picker)
+    if picker.seat is None:
+        entered = knockout_night.with_entrant(replace(box, mode=menu), name)
+        if menu.place.index >= len(items(entered, picker)) - 1:  # no recent player is left
+            entered = _at(entered, menu, replace(menu.place, index=_first_index(entered, picker)))
+        is_late = knockout_night.is_on(box)
+        return happened(
+            entered, effects.TournamentChanged() if is_late else effects.EntrantsChanged()
+        )
+    people = box.match.setup.people if box.match else box.people
+    left = closed(box, menu)
+    if picker.goes_on and picker.seat < people:
+        following = replace(menu.place, page=Picker(picker.seat + 1), index=0)
+        left = happened(_at(box, menu, following))
+    return left.then(partial(naming.seat_named, seat=picker.seat, name=name))
+
+
+def _letter_chosen(box: Box, menu: InMenu, letter: str) -> Reaction:
+    place = menu.place
+    assert isinstance(place.page, Initials)
+    letters = place.page.letters + letter
+    if letter and len(letters) < MOST_INITIALS:  # Back then takes the letter away again
+        return _open_page(box, menu, replace(place.page, letters=letters))
+    while isinstance(place.page, Initials) and place.parent:
+        place = place.parent
+    return _picked(box, replace(menu, place=place), letters)
+
+
+def _change_seats(box: Box, change: SeatChange) -> Reaction:
+    assert isinstance(box.mode, Playing | HouseTurn)
+    return gameplay.act(replace(box, may_be_abandoned=False), box.mode, change)
+
+
+def _at(box: Box, menu: InMenu, place: MenuPlace) -> Box:
+    return replace(box, mode=replace(menu, place=place))
+
+
+def _first_index(box: Box, page: Page) -> int:
+    if isinstance(page, Picker) and page.seat is None:  # a recent player, or else a guest
+        listed = enumerate(items(box, page))
+        picks = [(not item.name, index) for index, item in listed if isinstance(item, Pick)]
+        return min(picks, default=(True, 0))[1]
+    return min(faults.suspects(box), default=1) - 1 if is_page(page, SWITCH_TEST) else 0
+
+
+def _open_page(box: Box, menu: InMenu, page: Page) -> Reaction:
+    place = MenuPlace(page, _first_index(box, page), menu.place)
+    return happened(_at(box, menu, place), effects.PageOpened(page))
+
+
+def _back(box: Box, menu: InMenu) -> Reaction:
+    return happened(_at(box, menu, menu.place.parent)) if menu.place.parent else closed(box, menu)
+
+
+def _set(box: Box, item: Value) -> Reaction:
+    if is_for_the_table(item):
+        return happened(replace(box, length=box.length | item.changes), effects.ValueChosen(item))
+    changed = replace(box, settings=box.settings.updated(item.changes))
+    return happened(changed, *map(effects.SettingChosen, item.changes), effects.ValueChosen(item))
+
+
+def _switch_language(box: Box, menu: InMenu, item: Value) -> Reaction:
+    """The menu stays open on the language that was just left, so one more hold brings it back."""
+    changed = replace(box, settings=box.settings.updated(item.changes))
+    index = next(
+        index
+        for index, each in enumerate(items(changed, MAIN))
+        if isinstance(each, Value) and each.value == box.settings.box.language
+    )
+    return happened(_at(changed, menu, MenuPlace(MAIN, index)), effects.SettingChosen(item.key))

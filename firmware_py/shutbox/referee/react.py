@@ -1,119 +1,260 @@
 """How a box answers an event, and when it next acts by itself.
 
 - A press does one thing only: wake the screen, open the menu, or tap or hold on its release.
+  Held further, the one that opened the menu goes on to the page that the moment calls for.
 - Tiles are levels. They are recorded here and judged afresh after every event.
-- Time comes in with the event, and dice come in as an answer to `Box.dice_wanted`.
+- Time comes in with the event. Dice and the card are asked through effects, and answer as events.
 """
 
 from math import inf
 
 from msgspec.structs import replace
 
-from shutbox.referee import events, faults, gameplay, house, menu
-from shutbox.referee.state import DARK_AFTER, Box, Press, Wait
+from shutbox.game.dice import Throw
+from shutbox.game.match import Reset
+from shutbox.referee import (
+    between_games,
+    effects,
+    events,
+    faults,
+    gameplay,
+    house,
+    knockout_night,
+    menu,
+    naming,
+    real_dice,
+)
+from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.modes import (
+    GameOver,
+    HouseTurn,
+    InMenu,
+    Lobby,
+    Playing,
+    Saving,
+    ShuttingDown,
+    mode_for,
+)
+from shutbox.referee.state import Box, Press
 
 HOLD = 0.6
 LONG_HOLD = 3.0
+SHORTCUT_HOLD = 4.6  # the screen says 5, and people count fast
 MENU_CLOSES = 20.0
+# A card that has not answered by then is taken to have failed, so that play can go on.
+LONGEST_SAVE = 5.0
+_ROUNDING = 1e-9  # so that a press of exactly the stated length counts
 
 
-def switched_on(box: Box, *, button_down: bool) -> Box:
+def switched_on(box: Box, left: events.Restored, *, button_down: bool) -> Reaction:
     """A button that is down at the start may be stuck. It can open the menu, and no more."""
     press = Press(box.now, may_throw=False) if button_down else None
-    box = replace(box, press=press, touched_at=box.now, flipped_at=box.now, played_at=box.now)
-    return _settle(replace(box, woken_at=box.now))
+    box = _restored(replace(box, press=press, touched_at=box.now), left)
+    return happened(box, effects.SwitchedOn()).then(_settle)
 
 
-def react(box: Box, event: events.Event, now: float) -> Box:
-    return _settle(_answer(replace(box, now=max(now, box.now)), event))
+def react(box: Box, event: events.Event, now: float) -> Reaction:
+    return _answer(replace(box, now=max(now, box.now)), event).then(_settle)
 
 
 def deadline(box: Box) -> float:
     """When the box next needs a `TimePassed`."""
-    return min(_long_hold_at(box), _menu_closes_at(box), house.deadline(box), _names_go_at(box))
+    if isinstance(box.mode, Saving):
+        return box.mode.since + LONGEST_SAVE
+    return min(
+        _long_hold_at(box),
+        _shortcut_at(box),
+        _menu_closes_at(box),
+        house.deadline(box),
+        real_dice.deadline(box),
+        between_games.table_clears_at(box),
+    )
 
 
-def _settle(box: Box) -> Box:
-    return faults.watch(gameplay.settle(box))
+def _settle(box: Box) -> Reaction:
+    return gameplay.settle(menu.with_valid_index(box)).then(lambda box: happened(faults.watch(box)))
 
 
-def _answer(box: Box, event: events.Event) -> Box:
-    match event:
-        case events.TileMoved(tile, down):
+def _answer(box: Box, event: events.Event) -> Reaction:
+    match event, box.mode:
+        case events.TileMoved(tile, down), _:
             return _tile_moved(box, tile, down)
-        case events.ButtonMoved(down):
+        case events.ButtonMoved(down), _:
             return _pushed(box) if down else _released(box)
-        case events.Chattered(tile):
-            return replace(box, chatter=Wait(faults.chattering(box) | {tile}, box.now))
-        case events.Dialled(clicks):
-            turned = menu.moved if box.menu else gameplay.dialled
-            return turned(_touch(box), clicks)
-        case events.DiceRead(throw):
-            return gameplay.real_throw(_touch(box), throw)
-        case events.DiceRolled(throw):
-            return gameplay.thrown(box, throw, real_dice=False)
-        case events.Named(names):
-            return replace(_touch(box), names=names)
-        case events.WorldChanged(world):
-            return replace(box, world=world)
-        case events.TimePassed():
+        case events.Chattered(tile), _:
+            return happened(faults.chattered(box, tile))
+        case events.Dialled(clicks), _:
+            return between_games.touched(box).then(lambda box: _dialled(box, clicks))
+        case events.DiceRead(throw), _:
+            return between_games.touched(box).then(lambda box: real_dice.read(box, throw))
+        case events.LineNotUnderstood(line), _:
+            return real_dice.not_understood(box, line)
+        case events.DiceRolled(throw), Playing() | HouseTurn() as table:
+            return gameplay.thrown(box, table, throw, real_dice=False)
+        case events.Saved(), Saving() as saving:
+            return gameplay.saved(box, saving)
+        case events.TimePassed(), _:
             return _time_passed(box)
+        case events.Named(names), _:
+            return between_games.touched(box).then(lambda box: naming.named(box, names))
+        case events.Entered(names), _:
+            woken = between_games.touched(box).then(_out_of_the_menu)
+            return woken.then(lambda box: knockout_night.entered(box, names))
+        case events.LotsDrawn(seed), _:
+            return knockout_night.lots_drawn(box, seed)
+        case events.RosterEdited(roster), _:
+            return between_games.touched(naming.with_roster(box, roster))
+        case events.HistoryChanged(), _:
+            return happened(box, effects.AddUp())
+        case events.Restored() as left, _:
+            return happened(_restored(replace(box, touched_at=box.now), left), effects.SwitchedOn())
+    return happened(_informed(box, event))
 
 
-def _touch(box: Box) -> Box:
-    return replace(box, touched_at=box.now, woken_at=box.now if box.is_dark else box.woken_at)
+def _out_of_the_menu(box: Box) -> Reaction:
+    """Its lists are about to change, and a hold would choose something else than it showed."""
+    return menu.closed(box, box.mode) if isinstance(box.mode, InMenu) else happened(box)
 
 
-def _tile_moved(box: Box, tile: int, down: bool) -> Box:
-    others = tuple(other for other in box.down if other != tile)
-    box = replace(box, down=(*others, tile) if down else others)
-    if tile in box.broken or tile in faults.chattering(box):
-        return box  # a faulty switch must not keep the screen lit all night
-    if box.house_to_act and not box.menu:
-        return box
-    if box.menu:
-        return _touch(box) if box.menu.page == "switches" else box
-    people = tile if down and box.phase == "lobby" else box.people
-    return replace(_touch(box), people=people, flipped_at=box.now, refusal=None)
-
-
-def _pushed(box: Box) -> Box:
-    spent = box.is_dark or (box.now < box.slips_until and not box.house_to_act)
-    return replace(_touch(box), press=Press(box.now, spent))
-
-
-def _released(box: Box) -> Box:
-    press = box.live_press
-    box = replace(_touch(box), press=None)
-    if press is None or not press.may_throw:
-        return box
-    held = box.now - press.since >= HOLD - 1e-9
-    if box.menu:
-        return menu.chosen(box) if held else menu.moved(box, 1)
-    return house.beat(box) if box.house_to_act else gameplay.pressed(box, held=held)
-
-
-def _time_passed(box: Box) -> Box:
-    if box.press and box.now >= _long_hold_at(box):
-        box = replace(_touch(box), press=replace(box.press, spent=True))
-        return menu.closed(box) if box.menu else menu.opened(box)
-    if box.now >= _menu_closes_at(box):
-        return replace(menu.closed(box), touched_at=box.now)
-    if box.now >= house.deadline(box):
-        return house.beat(box)
-    if box.now >= _names_go_at(box):
-        return replace(gameplay.to_lobby(box), names=())
+def _informed(box: Box, event: events.Event) -> Box:
+    """Events that only tell the box something. One that comes too late is dropped."""
+    match event, box.mode:
+        case events.ReaderPlugged(is_present), _:
+            return replace(box, has_reader=is_present)
+        case events.StorageChanged(status), _:
+            return replace(box, storage=status)
+        case events.RecordsChanged(records, faces), _:
+            return replace(box, records=records, faces=faces)
+        case events.RegularsChanged(regulars), _:
+            return replace(box, regulars=regulars)
+        case events.AdviceChanged(advice), _:
+            return replace(box, advice=advice)
+        case events.PairingChanged(pairing), InMenu() as in_menu:
+            return replace(box, mode=replace(in_menu, pairing=pairing))
+        case events.PowerOffFailed(), ShuttingDown(behind):
+            return replace(box, mode=behind)
     return box
 
 
+def _restored(box: Box, left: events.Restored) -> Box:
+    restored = replace(
+        box,
+        settings=left.settings,
+        mode=mode_for(left.match, box.now),
+        people=left.people,
+        length=left.length,
+        wins=left.wins,
+        may_be_abandoned=left.match is not None and not left.match.winners,
+    )
+    return naming.with_roster(restored, left.roster)
+
+
+def _tile_moved(box: Box, tile: int, down: bool) -> Reaction:
+    if tile in box.broken or tile in faults.chattering(box):
+        return happened(_with_tile(box, tile, down))  # a fault must not keep the screen lit
+    if isinstance(menu_mode := box.mode, InMenu):
+        return menu.tile_moved(_with_tile(box, tile, down), menu_mode, tile, down=down)
+    if box.house_to_act:
+        return happened(_with_tile(box, tile, down))
+    return between_games.touched(box).then(lambda box: _flipped(box, tile, down))
+
+
+def _with_tile(box: Box, tile: int, down: bool) -> Box:
+    others = tuple(other for other in box.down if other != tile)
+    return replace(box, down=(*others, tile) if down else others)
+
+
+def _flipped(before: Box, tile: int, down: bool) -> Reaction:
+    box, mode, flipped = _with_tile(before, tile, down), before.mode, effects.TileFlipped(False)
+    match mode:
+        case Lobby() if down and not box.heat_entrants:
+            return happened(replace(box, people=tile), flipped, effects.PlayersCounted())
+        case GameOver() if down:
+            return happened(replace(box, mode=replace(mode, last_flipped=tile)), flipped)
+        case Playing() if down and between_games.can_recount(box):
+            return happened(box, flipped).then(lambda box: between_games.recount(box, tile))
+        case Playing(dial=int(total)) if down and real_dice.flip_enters_the_dial(before, tile):
+            entered, news = gameplay.thrown(before, mode, Throw(total), real_dice=True)
+            return happened(_with_tile(entered, tile, down), *news)
+        case Playing() if isinstance(box.stage, Reset):
+            return happened(box, flipped)
+        case Playing() if down and not box.source.is_refereed:
+            return happened(gameplay.with_furthest_move(box, mode), flipped)
+        case Playing():
+            is_mistake = len(box.verdict.to_fix) > len(before.verdict.to_fix)
+            return happened(box, effects.TileFlipped(is_mistake))
+    return happened(box, flipped)
+
+
+def _dialled(box: Box, clicks: int) -> Reaction:
+    match box.mode:
+        case InMenu() as in_menu:
+            return menu.moved(box, in_menu, clicks)
+        case Playing() as playing:
+            return happened(gameplay.dialled(box, playing, clicks), effects.KnobTurned())
+    return happened(box)
+
+
+def _pushed(box: Box) -> Reaction:
+    is_slip = box.now < box.ignore_presses_until and not box.house_to_act
+    press = Press(box.now, is_spent=box.is_dark or is_slip or isinstance(box.mode, Saving))
+    return between_games.touched(replace(box, press=press))
+
+
+def _released(box: Box) -> Reaction:
+    press, touched = box.live_press, between_games.touched(replace(box, press=None))
+    if press is None or not press.may_throw:
+        return touched
+    held = box.now - press.since >= HOLD - _ROUNDING
+    return touched.then(lambda box: _tapped_or_held(box, held=held))
+
+
+def _tapped_or_held(box: Box, *, held: bool) -> Reaction:
+    match box.mode:
+        case InMenu() as in_menu:
+            return menu.chosen(box, in_menu) if held else menu.moved(box, in_menu, 1)
+        case HouseTurn() as turn:
+            return house.step(box, turn)
+        case Playing() as playing:
+            return gameplay.pressed(box, playing, held=held)
+        case Lobby():
+            return between_games.start_game(box)
+        case GameOver():
+            return between_games.to_lobby(box)
+    return happened(box)
+
+
+def _time_passed(box: Box) -> Reaction:
+    mode = box.mode
+    if box.now < deadline(box):
+        return happened(box)
+    if isinstance(mode, Saving):
+        return gameplay.saved(replace(box, storage=replace(box.storage, health="failing")), mode)
+    if box.press and box.now >= _long_hold_at(box):
+        spent = replace(box.press, is_spent=True, leads_to_shortcut=not isinstance(mode, InMenu))
+        box = replace(box, press=spent, touched_at=box.now)
+        return menu.closed(box, mode) if isinstance(mode, InMenu) else menu.opened(box)
+    if box.press and isinstance(mode, InMenu) and box.now >= _shortcut_at(box):
+        box = replace(box, press=replace(box.press, leads_to_shortcut=False))
+        return menu.at_shortcut(box, mode)
+    if isinstance(mode, InMenu):
+        return menu.closed(replace(box, touched_at=box.now), mode)
+    if isinstance(mode, HouseTurn):
+        return house.step(box, mode)
+    if isinstance(mode, Playing) and mode.first_face:
+        return real_dice.no_second_face(box, mode.first_face)
+    return between_games.clear_table(box)
+
+
 def _long_hold_at(box: Box) -> float:
-    return box.live_press.since + LONG_HOLD if box.live_press else inf
+    press = None if isinstance(box.mode, ShuttingDown) else box.live_press
+    return press.since + LONG_HOLD - _ROUNDING if press else inf
 
 
 def _menu_closes_at(box: Box) -> float:
-    return box.touched_at + MENU_CLOSES if box.menu else inf
+    return box.touched_at + MENU_CLOSES if isinstance(box.mode, InMenu) else inf
 
 
-def _names_go_at(box: Box) -> float:
-    """A box that goes dark between games has been left, and the next to play are other people."""
-    return box.touched_at + DARK_AFTER if box.names and not box.in_game else inf
+def _shortcut_at(box: Box) -> float:
+    press = box.press if isinstance(box.mode, InMenu) else None
+    return press.since + SHORTCUT_HOLD if press and press.leads_to_shortcut else inf

@@ -1,51 +1,60 @@
 """The box as programs see it, in the mock's JSON and on the scoreboard."""
 
-from typing import Any
-
 from shutbox.game.dice import Throw
-from shutbox.game.match import Flipping, Match, Ready, Reset
+from shutbox.game.match import Flipping, Match, Over, Ready, Reset, RollOff
 from shutbox.game.standings import ranking, score_to_beat
+from shutbox.public import LastTurn, Phase, State
+from shutbox.referee.modes import InMenu
 from shutbox.referee.state import Box
 
+_PHASES: dict[type, Phase] = {
+    RollOff: "roll-off",
+    Reset: "reset",
+    Ready: "ready",
+    Flipping: "flipping",
+    Over: "game-over",
+}
 
-def report(box: Box) -> dict[str, Any]:
+
+def report(box: Box) -> State:
     match, verdict = box.match, box.verdict
     seats = range(1, box.seats + 1)
     throw = _throw_on_show(match) if match else None
-    return {
-        "phase": box.phase,
-        "players": box.seats,
-        "player": match.seat if match else None,
-        "round": max(1, len(match.rounds)) if match else 1,
-        "open": sorted(match.open if match else box.rules.start),
-        "flipped": sorted(verdict.flipped),
-        "dice": list(throw.faces) if throw else [],
-        "total": throw.total if throw else None,
-        "verdict": verdict.kind if box.phase == "flipping" else None,
-        "lift": sorted(verdict.lift),
-        "lower": sorted(verdict.lower),
-        "one_die": 1 in box.dice_counts,
-        "scores": [match.scores(seat) if match else [] for seat in seats],
-        "winners": list(match.winners) if match else [],
-        "tiles": box.rules.tiles,
-        "language": box.settings.box.language,
-        "house": match.setup.house if match else box.settings.box.house,
-        "totals": [match.total(seat) if match else 0 for seat in seats],
-        "ranking": ranking(match) if match else list(seats),
-        "to_beat": _to_beat(box),
-        "last_turn": _last_turn(match) if match and match.turns else None,
-    }
+    phase = "menu" if isinstance(box.mode, InMenu) else _PHASES.get(type(box.stage), "lobby")
+    return State(
+        phase=phase,
+        players=box.seats,
+        player=match.seat if match else None,
+        round=max(1, len(match.rounds)) if match else 1,
+        open=sorted(match.open if match else box.rules.start),
+        flipped=sorted(verdict.flipped),
+        dice=list(throw.faces) if throw else [],
+        total=throw.total if throw else None,
+        verdict=verdict.kind if phase == "flipping" else None,
+        lift=sorted(verdict.lift),
+        lower=sorted(verdict.lower),
+        one_die=1 in box.dice_counts,
+        scores=[match.scores(seat) if match else [] for seat in seats],
+        winners=list(match.winners) if match else [],
+        tiles=box.rules.tiles,
+        language=box.settings.box.language,
+        house=match.setup.house if match else box.settings.box.house and not box.heat_entrants,
+        totals=[match.total(seat) if match else 0 for seat in seats],
+        ranking=ranking(match) if match else list(seats),
+        to_beat=_to_beat(box),
+        last_turn=_last_turn(match) if match and match.turns else None,
+    )
 
 
 def _to_beat(box: Box) -> int | None:
     if box.seats == 1:
-        return box.world.records.best
+        return box.records.best
     return score_to_beat(box.match) if box.match else None
 
 
-def _last_turn(match: Match) -> dict[str, int]:
+def _last_turn(match: Match) -> LastTurn:
     turn = match.turns[-1]
-    return {"player": turn.seat, "score": match.rules.score(turn.open)}
+    return LastTurn(turn.seat, match.rules.score(turn.open))
 
 
 def _throw_on_show(match: Match) -> Throw | None:

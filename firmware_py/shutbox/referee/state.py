@@ -1,155 +1,178 @@
-"""The whole state of a box, as one value."""
+"""The whole state of a box, as one value, and the questions that are asked of it."""
 
-from enum import Enum, auto
 from functools import cached_property
 from math import inf
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from shutbox.config.schema import DiceSource, Settings
+from shutbox.config.schema import Settings, Values
+from shutbox.game import names
 from shutbox.game.advice import Advice, Question
-from shutbox.game.dice import Throw
-from shutbox.game.match import Flipping, Match, Over, Ready, Reset, RollOff
+from shutbox.game.match import Flipping, Match, Ready, Reset, Stage
+from shutbox.game.records import Records
 from shutbox.game.rules import Rules
-from shutbox.game.standings import Records
-from shutbox.game.variants import Tiles
-from shutbox.referee.verdict import NONE, Verdict, judge_move, judge_start
+from shutbox.game.sources import SOURCES, DiceSource
+from shutbox.game.tournament import Tournament
+from shutbox.game.variants import NO_TILES, Tiles
+from shutbox.referee.modes import (
+    GameOver,
+    HouseTurn,
+    InMenu,
+    Lobby,
+    Mode,
+    Playing,
+    Saving,
+    ShuttingDown,
+    TableMode,
+)
+from shutbox.referee.regulars import Regulars
+from shutbox.referee.verdict import Verdict, judge_move, judge_start
 
 DIM_AFTER = 2 * 60.0
 DARK_AFTER = 15 * 60.0
 
-Phase = Literal["lobby", "roll-off", "reset", "ready", "flipping", "game-over", "menu"]
 
+class StorageStatus(Struct, frozen=True):
+    """What the store has to tell the table."""
 
-class Invitation(Struct, frozen=True):
-    """Where the scoreboard is, and the code that lets a phone name the seats."""
-
-    address: str
-    code: str
-
-
-class World(Struct, frozen=True):
-    """What the box is told by its store, solver, reader and scoreboard."""
-
-    languages: tuple[str, ...] = ("en",)
-    records: Records = Records()
-    faces: tuple[int, ...] = (0,) * 6  # how often each has come up
-    storage: Literal["fine", "failing", "newer"] = "fine"
-    advice: dict[Question, Advice] = {}
-    reader_present: bool = False
-    invitation: Invitation | None = None
-
-
-class Why(Enum):
-    """Why a press or a throw did not do what was hoped."""
-
-    TILES_FIRST = auto()
-    NO_GAME = auto()
-    NOT_NOW = auto()
-    THROW_REAL_DICE = auto()
-    DIAL_FIRST = auto()
-    IMPOSSIBLE_THROW = auto()
-    NEEDS_FACES = auto()
-    NEEDS_TWO_DICE = auto()
-    NEEDS_ONE_DIE = auto()
-
-
-class Refusal(Struct, frozen=True):
-    why: Why
-    at: float
-    throw: Throw | None = None
+    health: Literal["fine", "failing", "newer"] = "fine"
+    games_lost: int | None = None  # None unless the history has just been mended
+    may_have_lost_more: bool = False
+    game_set_aside: bool = False  # the game that was on the table could not be resumed
 
 
 class Press(Struct, frozen=True):
-    """The button is down. A spent press does nothing more, whenever it is let go."""
+    """The button is down."""
 
     since: float
-    spent: bool = False
+    is_spent: bool = False  # it has done its one thing, and letting go does nothing more
     may_throw: bool = True
+    leads_to_shortcut: bool = False  # it has opened the menu, and may be held further
 
 
-class Menu(Struct, frozen=True):
-    page: str
-    index: int = 0
-    parent: "Menu | None" = None
+class TilesSince(Struct, frozen=True):
+    """Some tiles, and when they came to notice."""
 
-
-class Wait(Struct, frozen=True):
-    """Tiles that play is waiting on."""
-
-    tiles: Tiles = NONE
+    tiles: Tiles = NO_TILES
     since: float = -inf
 
 
+class Awaited(Struct, frozen=True):
+    """Tiles that play cannot go on without, and how many throws have been refused for them."""
+
+    tiles: Tiles = NO_TILES
+    refusals: int = 0
+
+
 class Box(Struct, frozen=True, dict=True):
+    """Everything that the referee knows."""
+
     settings: Settings
     now: float
-    world: World = World()
+    mode: Mode = Lobby()
 
-    match: Match | None = None  # None in the lobby
-    game_number: int = 0  # goes up with each game begun
-    people: int = 1
-    names: tuple[str, ...] = ()
+    # Who is at the table.
+    people: int = 1  # for the next game, the house aside
+    names: tuple[str, ...] = ()  # by seat; "" for none
+    length: Values = {}  # settings that they chose, which last until they leave
+    wins: tuple[int, ...] = ()  # by seat, before the game on the table; () if no tally is kept
+    may_be_abandoned: bool = False  # the game may have been abandoned, so a new one is on offer
+    is_newly_named: bool = False  # since the box started or woke, so by whoever is there now
+    best_tonight: dict[Rules, int] = {}
+    hidden: tuple[str, ...] = ()  # names that no screen shows, folded
 
+    # A knockout night.
+    entering: tuple[str, ...] = ()  # those put down for one that has not been drawn
+    tournament: Tournament | None = None  # the latest, without the result of the game on the table
+    heat: int | None = None  # which of its heats that game is
+    is_friendly: bool = False  # the next game is not a heat
+
+    # What their hands are doing.
     down: tuple[int, ...] = ()  # what the switches say, in the order of flipping
     press: Press | None = None
-    dial: int | None = None
-    house_move: Tiles = NONE  # on the screen, and not yet final
-    menu: Menu | None = None
-    down_before_menu: tuple[int, ...] = ()
+    touched_at: float = -inf  # the last sign of a player
+    ignore_presses_until: float = -inf  # a press straight after a throw is a slip of the finger
+    awaited: Awaited = Awaited()
+    chatter: TilesSince = TilesSince()  # tiles whose switches will not settle
 
-    refusal: Refusal | None = None
-    wait: Wait = Wait()
-    chatter: Wait = Wait()
-
-    touched_at: float = -inf  # any sign of a player
-    woken_at: float = -inf
-    thrown_at: float = -inf
-    played_at: float = -inf  # the game moved on
-    flipped_at: float = -inf
-    slips_until: float = -inf
-
-    # What the box asks of the daemon.
-    dice_wanted: int = 0
-    shutting_down: bool = False
+    # What the parts have reported.
+    languages: tuple[str, ...] = ("en",)
+    records: Records = Records()  # under the rules in force
+    regulars: Regulars = Regulars()
+    faces: tuple[int, ...] = (0,) * 6  # how often each has come up
+    storage: StorageStatus = StorageStatus()
+    advice: dict[Question, Advice] = {}
+    has_reader: bool = False
 
     @property
-    def phase(self) -> Phase:
-        if self.menu:
-            return "menu"
-        match self.match.stage if self.match else None:
-            case RollOff():
-                return "roll-off"
-            case Reset():
-                return "reset"
-            case Ready():
-                return "ready"
-            case Flipping():
-                return "flipping"
-            case Over():
-                return "game-over"
-        return "lobby"
+    def table(self) -> TableMode:
+        """What is on the table, even while another mode covers it."""
+        mode = self.mode
+        return mode.behind if isinstance(mode, Saving | InMenu | ShuttingDown) else mode
+
+    def with_table(self, table: TableMode) -> "Box":
+        """The menu, or the screen for shutting down, goes on covering it."""
+        mode = self.mode
+        is_covered = isinstance(mode, InMenu | ShuttingDown)
+        return replace(self, mode=replace(mode, behind=table) if is_covered else table)
+
+    @property
+    def match(self) -> Match | None:
+        table = self.table
+        return None if isinstance(table, Lobby) else table.match
+
+    @property
+    def stage(self) -> Stage | None:
+        return match.stage if (match := self.match) else None
+
+    @property
+    def next_settings(self) -> Settings:
+        """Those of the next game."""
+        return self.settings.updated(self.length)
 
     @property
     def rules(self) -> Rules:
-        return self.match.rules if self.match else self.settings.game_rules
+        return match.rules if (match := self.match) else self.next_settings.game_rules
+
+    @property
+    def tonight(self) -> int | None:
+        """Tonight's best score under those rules."""
+        return self.best_tonight.get(self.rules.canonical())
 
     @property
     def seats(self) -> int:
-        return self.match.setup.seats if self.match else self.people + self.settings.box.house
+        if match := self.match:
+            return match.setup.seats
+        if self.heat_entrants:
+            return len(self.heat_entrants)
+        return self.people + 1 if self.settings.box.house else self.people
+
+    @property
+    def heat_entrants(self) -> list[int]:
+        """The entrants of the heat that is on the table, or that a tap would start."""
+        if self.tournament is None or self.is_friendly:
+            return []
+        heat = self.heat if self.match else self.tournament.due
+        return [] if heat is None else self.tournament.playing(heat)
 
     @property
     def in_game(self) -> bool:
-        return self.match is not None and not self.match.winners
+        return isinstance(self.table, Playing | HouseTurn)
 
     @property
     def house_to_act(self) -> bool:
-        return self.match is not None and self.match.setup.is_house(self.match.seat)
+        return isinstance(self.table, HouseTurn)
+
+    @property
+    def dial(self) -> int | None:
+        table = self.table
+        return table.dial if isinstance(table, Playing) else None
 
     @property
     def live_press(self) -> Press | None:
-        return self.press if self.press and not self.press.spent else None
+        return self.press if self.press and not self.press.is_spent else None
 
     @property
     def is_dark(self) -> bool:
@@ -159,47 +182,62 @@ class Box(Struct, frozen=True, dict=True):
     def broken(self) -> Tiles:
         return frozenset(self.settings.box.broken_tiles)
 
-    @property
+    @cached_property
     def source(self) -> DiceSource:
         """Where the next throw comes from. The button stands in for a source that cannot serve."""
-        source = self.settings.dice.source
         if self.house_to_act:
-            return "generated"
+            return SOURCES["generated"]
         if self.match and not self.match.setup.refereed:
-            return "table"
-        if source == "serial" and self.world.reader_present:
-            return "serial"
-        if source == "knob" and not self.rules.needs_both_faces:
-            return "knob"
-        return "generated"
+            return SOURCES["table"]
+        chosen = self.settings.dice_source
+        lacks_reader = chosen.uses_reader and not self.has_reader
+        lacks_faces = self.rules.needs_both_faces and not chosen.gives_faces
+        can_serve = chosen.is_refereed and not lacks_reader and not lacks_faces
+        return chosen if can_serve else SOURCES["generated"]
 
-    def name(self, seat: int) -> str:
-        """The name given to a seat, if any. The house takes none."""
-        people = self.match.setup.people if self.match else self.people
-        return self.names[seat - 1] if seat <= min(people, len(self.names)) else ""
+    def seat_name(self, seat: int) -> str:
+        """Whose a seat of the game is, if anyone's. The house takes no name."""
+        if self.tournament and (called := self.heat_entrants):
+            return self.tournament.entrants[called[seat - 1]]
+        table, people = self.table, self.match.setup.people if self.match else self.people
+        given = table.names if isinstance(table, GameOver) else self.names
+        return given[seat - 1] if seat <= min(people, len(given)) else ""
+
+    def shown_name(self, seat: int) -> str:
+        """The same, for showing."""
+        if called := self.heat_entrants:
+            return self.entrant_names[called[seat - 1]]
+        name = self.seat_name(seat)
+        return "" if self.hides(name) else name
+
+    def hides(self, name: str) -> bool:
+        return bool(self.hidden) and names.folded(name) in self.hidden
+
+    @cached_property
+    def entrant_names(self) -> list[str]:
+        return names.shown(self.tournament.entrants, self.hidden) if self.tournament else []
 
     @cached_property
     def verdict(self) -> Verdict:
-        match self.match.stage if self.match else None:
-            case Flipping() if self.house_to_act:
-                flipped = tuple(sorted(self.house_move, reverse=True))
+        match self.table, self.stage:
+            case HouseTurn(move=move), Flipping():
+                flipped = tuple(sorted(move, reverse=True))
                 return Verdict("exact" if flipped else "waiting", flipped)
-            case Flipping(turn, throw):
+            case Playing(), Flipping(turn, throw):
                 return judge_move(self.rules, turn.open, throw, self.down, self.broken)
-            case Ready() if self.house_to_act:
-                return Verdict()
-            case Ready(turn) if self.source == "table":
+            case Playing(), Ready(turn) if not self.source.is_refereed:
                 return Verdict(flipped=tuple(t for t in self.down if t in turn.open - self.broken))
-            case Reset() | Ready():
+            case Playing(), Reset() | Ready():
                 return judge_start(self.rules, self.down, self.broken)
         return Verdict()
 
     @property
     def open_at_next_throw(self) -> Tiles | None:
         """The turn's open tiles, counting an exact move as made."""
-        if self.match is None or self.match.turn is None:
+        turn = self.match.turn if self.match else None
+        if turn is None:
             return None
-        return self.match.turn.open - (self.verdict.move if self.verdict.kind == "exact" else NONE)
+        return turn.open - self.verdict.move if self.verdict.kind == "exact" else turn.open
 
     @property
     def only_the_one_is_left(self) -> bool:
@@ -213,8 +251,8 @@ class Box(Struct, frozen=True, dict=True):
 
     @property
     def can_throw(self) -> bool:
-        if not self.in_game or self.menu or self.source == "table":
+        if not isinstance(self.mode, Playing | HouseTurn) or not self.source.is_refereed:
             return False
-        if self.phase == "flipping":
+        if isinstance(self.stage, Flipping):
             return self.verdict.kind == "exact" and bool(self.open_at_next_throw)
-        return self.phase != "reset" and not (self.verdict.lift or self.verdict.lower)
+        return not isinstance(self.stage, Reset) and not self.verdict.to_fix

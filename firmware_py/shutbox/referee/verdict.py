@@ -6,21 +6,25 @@ from msgspec import Struct
 
 from shutbox.game.dice import Throw
 from shutbox.game.rules import Rules
-from shutbox.game.variants import Tiles
-
-NONE: Tiles = frozenset()
+from shutbox.game.variants import NO_TILES, Tiles
 
 
 class Verdict(Struct, frozen=True):
+    """How the tiles stand against what the game asks for."""
+
     kind: Literal["waiting", "short", "exact", "wrong"] | None = None  # None: no throw to meet
     flipped: tuple[int, ...] = ()  # the move in progress, in the order of flipping
-    lift: Tiles = NONE
-    lower: Tiles = NONE
-    trusted: Tiles = NONE  # broken tiles that count as flipped
+    lift: Tiles = NO_TILES
+    lower: Tiles = NO_TILES
+    trusted: Tiles = NO_TILES  # broken tiles that the move needs, and that count as flipped
 
     @property
     def move(self) -> Tiles:
         return frozenset(self.flipped)
+
+    @property
+    def to_fix(self) -> Tiles:
+        return self.lift | self.lower
 
 
 def judge_start(rules: Rules, down: tuple[int, ...], broken: Tiles) -> Verdict:
@@ -52,7 +56,7 @@ def _raised(rules: Rules, open_tiles: Tiles, down: tuple[int, ...], broken: Tile
 def _fewest_to_lift(flipped: tuple[int, ...], moves: list[Tiles]) -> Tiles:
     """The fewest that leave part of a legal move; of equally few, the latest flipped."""
 
-    def bother(tiles: Tiles) -> tuple[int, list[int]]:
+    def cost(tiles: Tiles) -> tuple[int, list[int]]:
         return len(tiles), sorted(-flipped.index(tile) for tile in tiles)
 
-    return min((frozenset(flipped) - move for move in moves), key=bother)
+    return min((frozenset(flipped) - move for move in moves), key=cost)

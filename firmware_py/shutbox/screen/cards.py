@@ -2,39 +2,94 @@
 
 from functools import lru_cache
 
-from shutbox.screen import layout
-from shutbox.screen.font import Font, width
-from shutbox.screen.scene import Scene
+from shutbox.referee.menu_items import CardName
+from shutbox.referee.modes import PairingCode
+from shutbox.screen import labels, layout, season
+from shutbox.screen.font import Font, drawable, width
+from shutbox.screen.layout import Wording
+from shutbox.screen.scene import Scene, called
 from shutbox.screen.view import HEIGHT, WIDTH, Bar, Picture, Shape, Text
 
 
-def help_card(scene: Scene, number: int) -> list[Shape]:
-    _ = scene.translate
-    title, words = [
-        (_("Throw"), _("Stand the tiles up, then throw the dice as the screen tells you.")),
-        (_("Flip"), _("Flip down any tiles that add up to the dice. Then throw again.")),
-        (_("Score"), _("When nothing fits, the open tiles are your score. Lowest wins.")),
-        (_("One die"), _("Once 7 and up are down, you may hold the button for one die.")),
-        (_("Shut it!"), _("Flip every tile down and you have shut the box. Good luck!")),
-    ][number]
-    lines = map(layout.centred, (24, 34, 44), layout.wrapped(words, 124))
-    return [layout.headline(title, y=2), *lines]
+def card(scene: Scene, name: CardName) -> list[Shape]:
+    match name:
+        case "records":
+            return _records_card(scene)
+        case "faces":
+            return _faces_card(scene)
+        case "tonight" | "week" | "month" | "all-time" | "champions" | "nights":
+            return season.card(scene, name)
+    return _help_card(scene, name)
 
 
-def records_card(scene: Scene) -> list[Shape]:
-    _, records = scene.translate, scene.box.world.records
-    best = "-" if records.best is None else str(records.best)
-    return [
-        layout.centred(1, _("Records for these rules")),
-        layout.headline((_("Best {score}", score=best), best), y=13),
-        *layout.both_ends(34, _("Shut boxes"), str(records.shut_boxes)),
-        *layout.both_ends(44, _("Games played"), str(records.games)),
+def _help_card(scene: Scene, name: CardName) -> list[Shape]:
+    title, words = help_words(scene, name)
+    lines = map(layout.centred, (23, 33, 43), layout.wrapped(words, 124))
+    return [layout.headline(title, layout.TOP_Y), *lines]
+
+
+def help_words(scene: Scene, name: CardName) -> tuple[str, str]:
+    """Under the rules in force."""
+    _, rules, source = scene.translate, scene.box.rules, scene.box.settings.dice_source
+    match name:
+        case "throw" if source.uses_button:
+            return _("Throw"), _("Stand the tiles up, then tap the button to throw the dice.")
+        case "throw":
+            return _("Throw"), _("Stand the tiles up, then throw the dice.")
+        case "flip" if rules.needs_both_faces:
+            return _("Flip"), _("Flip down one tile: either die, or the total. Then throw again.")
+        case "flip":
+            return _("Flip"), _("Flip down any tiles that add up to the dice. Then throw again.")
+        case "variant":
+            return labels.value(scene, "rules.variant", rules.variant)
+        case "score":
+            return _("Score"), {
+                "sum": _("When nothing fits, add up the tiles that stand. Lowest wins."),
+                "count": _("When nothing fits, count the tiles that stand. Lowest wins."),
+                "digits": _(
+                    "When nothing fits, read the tiles that stand as a number. Lowest wins."
+                ),
+            }[rules.scoring]
+        case "one-die":
+            return _("One die"), _one_die(scene)
+    if rules.shut_wins:
+        return _("Shut it!"), _("Flip every tile down to shut the box, and win on the spot.")
+    return _("Shut it!"), _("Flip every tile down to shut the box, and score 0.")
+
+
+def _one_die(scene: Scene) -> str:
+    _, rules = scene.translate, scene.box.rules
+    when = _("Once 7 and up are down,")
+    if rules.one_die == "six-or-less":
+        when = _("Once 6 points or less stand,")
+    if rules.one_die_forced:
+        return _("{when} you throw only one die.", when=when)
+    if scene.box.settings.dice_source.uses_button:
+        return _("{when} you may hold the button for one die.", when=when)
+    return _("{when} you may throw one die.", when=when)
+
+
+def _records_card(scene: Scene) -> list[Shape]:
+    _, box, records = scene.translate, scene.box, scene.box.records
+    best, tonight, throws = (
+        "-" if figure is None else str(figure)
+        for figure in (records.best, box.tonight, records.fewest_throws)
+    )
+    rows: list[tuple[Wording, Wording]] = [
+        ((_("Best tonight"), _("Tonight"), ""), tonight),
+        (_("Boxes shut"), str(records.shut_boxes)),
+        (_("Fewest throws to shut"), throws),
+        ((_("Games with these rules"), _("Games")), str(records.games)),
     ]
+    holder = dict(box.regulars.record_holders).get(box.rules.canonical(), "")
+    if not box.hides(holder) and (names := called(holder)):
+        rows = [(_("Held by"), names), *rows[:2], rows[3 if records.fewest_throws is None else 2]]
+    return layout.board((_("Record {score}", score=best), best), rows, hint="")
 
 
-def faces_card(scene: Scene) -> list[Shape]:
-    _, faces = scene.translate, scene.box.world.faces
-    title = _("Real dice") if scene.box.settings.dice.source == "serial" else _("The box's dice")
+def _faces_card(scene: Scene) -> list[Shape]:
+    _, faces = scene.translate, scene.box.faces
+    title = _("Real dice") if scene.box.settings.dice_source.uses_reader else _("The box's dice")
     shapes: list[Shape] = [*layout.both_ends(1, (title, ""), _("{count} in all", count=sum(faces)))]
     for index, count in enumerate(faces):
         left, height = 1 + 21 * index, 1 + round(21 * count / max(1, *faces))
@@ -53,17 +108,19 @@ def _short_count(count: int) -> str:
     return f"{count // 1000}k" if count < 10**6 else f"{count // 10**6}M"
 
 
-def scoreboard_card(scene: Scene) -> list[Shape]:
-    _, invitation = scene.translate, scene.box.world.invitation
-    if invitation is None:
-        return [layout.headline(_("Scoreboard")), layout.centred(40, _("It is not running"))]
-    address = invitation.address.removeprefix("http://")
+def scoreboard_card(scene: Scene, pairing: PairingCode | None) -> list[Shape]:
+    _ = scene.translate
+    if pairing is None or pairing.fault:
+        why = layout.wrapped(drawable(pairing.fault))[:2] if pairing else []
+        rows = [(line, "") for line in (_("It is not running"), *filter(None, why))]
+        return layout.board(_("Scoreboard"), rows, _("Hold: back"))
+    address = pairing.address.removeprefix("http://")
     left = HEIGHT + 3
     lines = layout.wrapped(address.replace(".", ". ").replace(":", " :"), WIDTH - left)
     return [
-        Picture(0, 0, _qr_code(f"{invitation.address}/#{invitation.code}")),
+        Picture(0, 0, _qr_code(f"{pairing.address}/#{pairing.code}")),
         Text(left, 1, _("Code")),
-        Text(left, 11, invitation.code, Font.BIG),
+        Text(left, 11, pairing.code, Font.BIG),
         *(
             Text(left, y, line.replace(" ", ""))
             for y, line in zip((30, 38, 46), lines, strict=False)

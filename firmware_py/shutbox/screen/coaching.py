@@ -12,9 +12,9 @@ from shutbox.screen.scene import Scene, added
 HINT_AFTER = 5.0
 
 
-def chance_to_win(scene: Scene, turn: Turn, label: str) -> str:
+def chance_to_win(scene: Scene, turn: Turn) -> str:
     """It is taken at the throw, so that trying out tiles gives no hint."""
-    box = scene.box
+    _, box = scene.translate, scene.box
     advice = coaching_for(box, turn)
     if advice is None or advice.chance is None or box.match is None:
         return ""
@@ -23,10 +23,10 @@ def chance_to_win(scene: Scene, turn: Turn, label: str) -> str:
         chance = advice.chance.after_throw(turn.open, stage.throw)
     else:
         chance = advice.chance.before_throw(turn.open)
-    return f"{label} {_percent(chance)}%".strip()
+    return _("Chance to win {percent}%", percent=percent(chance))
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Rounding never makes a game look lost or won before it is."""
     if 0 < chance < 0.005:
         return "<1"
@@ -38,7 +38,7 @@ def move_hint(scene: Scene, stage: Flipping) -> str:
     advice = coaching_for(box, stage.turn)
     if not advice or box.settings.box.coach != "hints" or box.house_to_act or box.verdict.flipped:
         return ""
-    if scene.clock.before(max(box.played_at, box.flipped_at) + HINT_AFTER):
+    if scene.clock.before(scene.recent.pages_since + HINT_AFTER):
         return ""
     best = best_of(advice.moves(stage.turn.open, stage.throw))
     return _("★ Best move: {tiles}", tiles=added(best))
@@ -52,7 +52,7 @@ def dice_hint(scene: Scene, turn: Turn) -> str:
     if not open_tiles or len(box.dice_counts) == 1 or box.only_the_one_is_left:
         return ""
     one_die = best_of(advice.dice_counts(open_tiles)) == 1
-    if box.source == "generated":
+    if box.source.uses_button:
         return _("★ Best: hold for 1 die") if one_die else _("★ Best: tap for 2 dice")
     return _("★ Best: one die") if one_die else _("★ Best: two dice")
 
@@ -81,10 +81,10 @@ def review_of_turn(scene: Scene, match: Match, page: int) -> Wording:
         made=_option(scene, mistake.made),
     )
     if mistake.points <= 0:  # it was the safer score, and the worse chance
-        return f"{choice}: {100 * mistake.chance:.1f}%", choice
+        return _("{name}: {what}", name=choice, what=f"{100 * mistake.chance:.1f}%"), choice
     points = _points(mistake.points)
     cost = _("1 point") if points == "1" else _("{count} points", count=points)
-    return f"{choice}: {cost}", f"{choice}: {points}", choice
+    return *(_("{name}: {what}", name=choice, what=each) for each in (cost, points)), choice
 
 
 def _option(scene: Scene, option: Tiles | int) -> str:

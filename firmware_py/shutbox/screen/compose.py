@@ -1,63 +1,131 @@
-"""Which screen a box shows."""
+"""Which screen a box shows.
 
-from shutbox.game.match import Flipping, Match, Ready, Reset, RollOff
+Each moment has one working page, with the tiles on it, which is shown whenever a hand is on the
+box. Left alone, the screen turns through that moment's other pages too, such as the standings.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from shutbox.game.match import Flipping, Match, Ready, Reset, RollOff, Thrown
+from shutbox.referee import knockout_night
+from shutbox.referee.modes import GameOver, InMenu, Playing, Saving, ShuttingDown
 from shutbox.referee.state import DARK_AFTER, DIM_AFTER, Box
-from shutbox.screen import alerts, fuss, layout, menus, playing, results
-from shutbox.screen.font import drawable
-from shutbox.screen.layout import Plan
-from shutbox.screen.scene import Scene
-from shutbox.screen.view import WIDTH, Clock, Shape, Text, View
+from shutbox.screen import (
+    alerts,
+    between_turns,
+    celebration,
+    game_over,
+    knockout,
+    layout,
+    lobby,
+    menus,
+    news,
+    playing,
+    roll_off,
+    showing_off,
+    throwing,
+)
+from shutbox.screen.layout import Page, Plan
+from shutbox.screen.recent import CELEBRATION_SECONDS, Recent
+from shutbox.screen.scene import PAGE_SECONDS, Scene
+from shutbox.screen.view import Clock, Shape, View
 
-# Where no tile has to be lifted, how long the last throw stays before the next player's screen.
-RECAP_SECONDS = 4.5
 
-
-def view_of(box: Box) -> tuple[View, float]:
+def view_of(box: Box, recent: Recent) -> tuple[View, float]:
     """The view, and when it will next change by itself."""
     clock = Clock(box.now)
     if not clock.before(box.touched_at + DARK_AFTER):
         return View((), "dark"), clock.next_change
-    shapes = tuple(_shapes(Scene(box, clock)))
+    shapes = tuple(_shapes(Scene(box, recent, clock)))
     lit = clock.before(box.touched_at + DIM_AFTER)
     return View(shapes, "lit" if lit else "dim"), clock.next_change
 
 
-def message_view(title: str, message: str) -> View:
-    """A screen of plain words, for when there is no game to show."""
-    lines = layout.wrapped(drawable(message))
-    if len(lines) > 6:
-        lines[5] = layout.shortened(f"{lines[5]} {lines[6]}", WIDTH)
-    return View(tuple(Text(0, 1 + 9 * row, line) for row, line in enumerate([title, *lines[:6]])))
-
-
 def _shapes(scene: Scene) -> list[Shape]:
     _, box = scene.translate, scene.box
-    if box.shutting_down:
-        return layout.arrange(Plan(headline=_("Good night"), hint=_("Unplug in 20 seconds")))
-    if box.menu:
-        return menus.menu_screen(scene, box.menu)
-    screen = _game_screen(scene, box.match) if box.match else playing.lobby(scene)
-    if isinstance(screen, Plan):
-        return layout.arrange(alerts.with_press(scene, alerts.with_alerts(scene, screen)))
-    return screen
+    match box.mode:
+        case ShuttingDown():
+            return layout.arrange(Plan(headline=_("Good night"), hint=_("Unplug in 20 seconds")))
+        case InMenu() as menu:
+            return menus.menu_screen(scene, menu)
+        case Saving(outcome=outcome) as saving if isinstance(outcome.log[-1], Thrown):
+            return layout.arrange(throwing.in_the_air(scene, saving))
+    page = _page(scene)
+    if isinstance(page, Plan):
+        return layout.arrange(throwing.with_press(scene, alerts.with_alerts(scene, page)))
+    return page
 
 
-def _game_screen(scene: Scene, match: Match) -> Plan | list[Shape]:
-    box, clock = scene.box, scene.clock
-    untouched = box.flipped_at <= box.played_at and box.dial is None and box.press is None
-    just_shut = bool(match.turns) and not match.turns[-1].open and box.phase != "flipping"
-    if just_shut and untouched and clock.before(box.played_at + fuss.SECONDS):
-        return fuss.fuss(scene, match)
+def _page(scene: Scene) -> Page:
+    box, match = scene.box, scene.box.match
+    if _is_in_use(scene):
+        return working_page(scene)
+    if match and scene.clock.before(scene.recent.celebration_since + CELEBRATION_SECONDS):
+        return celebration.shut_box(scene, match)
+    if match is None and box.tournament and box.heat_entrants:
+        return knockout.call(scene, box.tournament)
+    is_a_quiet_night = not knockout_night.is_on(box) and knockout_night.champion(box) is None
+    if not box.in_game and is_a_quiet_night and (card := showing_off.card(scene)):
+        return card
+    if match is None:
+        return working_page(scene)
+    if change := news.of_the_seats(scene, match):
+        return change
+    pages = _pages(scene, match)
+    if box.may_be_abandoned:
+        pages = _with_the_offer(scene, match, pages)
+    # The house waits only as long as one page before it throws.
+    return scene.in_turn(pages, PAGE_SECONDS / 2 if box.house_to_act else PAGE_SECONDS)()
+
+
+def _is_in_use(scene: Scene) -> bool:
+    box, table = scene.box, scene.box.table
+    if box.live_press or throwing.is_landing(scene):
+        return True
+    if isinstance(table, Playing) and (table.dial or table.first_face or table.is_asking):
+        return True
+    return not box.may_be_abandoned and alerts.has_an_alert(scene)
+
+
+def working_page(scene: Scene) -> Plan:
+    box, match = scene.box, scene.box.match
+    if match is None and (champion := knockout_night.champion(box)) is not None:
+        return knockout.champion(scene, champion)
+    if match is None and box.tournament and box.heat_entrants:
+        return knockout.plain(scene, box.tournament)
+    if match is None:
+        return lobby.lobby(scene)
     match match.stage:
         case RollOff() as stage:
-            return playing.roll_off(scene, match, stage)
+            return roll_off.next_throw(scene, match, stage)
         case Flipping() as stage:
             return playing.flipping(scene, match, stage)
         case Reset(turn):
-            return results.between_turns(scene, match, turn)
+            return between_turns.setting_the_tiles(scene, match, turn)
         case Ready(turn):
-            has_news = bool(match.turns or match.last_thrown) and box.played_at > box.woken_at
-            if has_news and untouched and clock.before(box.played_at + RECAP_SECONDS):
-                return results.between_turns(scene, match, turn)
             return playing.ready(scene, match, turn)
-    return results.game_over(scene, match)
+    return game_over.plain(scene, match)
+
+
+def _pages(scene: Scene, match: Match) -> list[Callable[[], Page]]:
+    working = partial(working_page, scene)
+    if isinstance(scene.box.table, GameOver):
+        return game_over.pages(scene, match)
+    if last_throw := roll_off.last_throw(scene, match):
+        return [lambda: last_throw]
+    if isinstance(match.stage, Reset | Ready) and match.turns:
+        return between_turns.pages(scene, match, match.stage.turn, working)
+    return [working]
+
+
+def _with_the_offer(
+    scene: Scene, match: Match, pages: list[Callable[[], Page]]
+) -> list[Callable[[], Page]]:
+    """The working page always carries it as a line. In turn with that, it has a page of its own."""
+    working, offer = partial(working_page, scene), partial(news.offer, scene, match)
+    if scene.recent.is_just_woken:
+        return [offer, offer, working]
+    if scene.recent.has_flipped and not scene.box.source.is_refereed:
+        return [working]  # no throw will end the offer before the turn is over
+    return [working, offer, *(pages if len(pages) > 1 else ())]

@@ -6,7 +6,19 @@ from math import cos, radians, sin
 from PIL import Image, ImageDraw
 
 from shutbox.screen import font
-from shutbox.screen.view import HEIGHT, WIDTH, Bar, Die, Picture, Shape, Text, Tile, View
+from shutbox.screen.view import (
+    HEIGHT,
+    WIDTH,
+    Bar,
+    Chip,
+    Die,
+    Picture,
+    Shape,
+    Text,
+    Tile,
+    View,
+    chip_width,
+)
 
 DIE_SIZE = 21
 TILE_HEIGHT = 11
@@ -39,11 +51,13 @@ def sprite(shape: Shape) -> tuple[tuple[int, int], Image.Image]:
     """A shape's top left corner and its pixels."""
     match shape:
         case Text(x, y, text, size):
-            return (x, y - size.above), _image(font.bitmap(text, size))
+            return (x, y - font.ROWS_ABOVE_CAPITALS), _image(font.bitmap(text, size))
         case Die(x, y, face, angle):
             return (x, y), _tumbling_die(face, angle) if angle else _die(face)
         case Tile(x, y):
             return (x, y), _tile(shape)
+        case Chip(x, y, number):
+            return (x, y - 1), _chip(number)
         case Bar(x, y, width, height, filled):
             bar = Image.new("1", (width, height))
             ImageDraw.Draw(bar).rectangle((0, 0, width - 1, height - 1), outline=255)
@@ -109,6 +123,12 @@ def _tile(tile: Tile) -> Image.Image:
             pen.line((1, 1, right - 1, bottom - 1), 255)
             pen.line((1, bottom - 1, right - 1, 1), 255)
     return image
+
+
+def _chip(number: int) -> Image.Image:
+    chip, digits = Image.new("1", (chip_width(number), 9), 255), _tile_number(number)
+    chip.paste(0, ((chip.width - digits.width + 1) // 2, 0), digits)
+    return chip
 
 
 def _tile_number(number: int) -> Image.Image:

@@ -11,17 +11,15 @@ _CEDILLA = "\N{COMBINING CEDILLA}"
 # Rows of a glyph: one for accents, seven for capitals, one for tails. Rows 2 and 6 hold plain
 # stems in nearly every letter, so those are the ones to stretch or to drop.
 _STEM_ROWS = (2, 6)
+ROWS_ABOVE_CAPITALS = 1
 
 
 class Font(Enum):
+    """The sizes of the font."""
+
     SMALL = "capitals 7 pixels high"
     BIG = "16 high"
     NARROW = "16 high, for what is too wide in BIG"
-
-    @property
-    def above(self) -> int:
-        """Rows above the capitals, for accents."""
-        return 1 if self is Font.SMALL else 2
 
 
 @cache
@@ -90,7 +88,7 @@ def _glyph(character: str, font: Font) -> Bitmap:
     rows = list(_smoothly_doubled(small) if font is Font.BIG else _stems_doubled(small))
     for stem_row in reversed(_STEM_ROWS):
         rows.insert(2 * stem_row, rows[2 * stem_row])
-    return tuple(rows)
+    return tuple(rows[2 - ROWS_ABOVE_CAPITALS :])
 
 
 def bitmap(text: str, font: Font) -> Bitmap:
@@ -115,6 +113,8 @@ def drawable(text: str) -> str:
 def _stand_in(character: str) -> str:
     from anyascii import anyascii
 
-    spelled = "".join(c for c in anyascii(character) if _small(c))
-    is_invisible = unicodedata.category(character) in ("Mn", "Cf")
-    return spelled if spelled or is_invisible else "?"
+    kind, spelled = unicodedata.category(character), "".join(filter(_small, anyascii(character)))
+    is_emoji = kind in ("So", "Sk") and (len(spelled) != 1 or ord(character) > 0xFFFF)
+    if is_emoji or kind == "Cf":  # it would be spelt out, as in ":game_die:"
+        return ""
+    return spelled if spelled or kind == "Mn" else "?"

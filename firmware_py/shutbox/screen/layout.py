@@ -10,7 +10,7 @@ The panel is written in bands eight pixels high. What changes with a flip starts
 that a flip sends few bytes.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -19,6 +19,8 @@ from shutbox.screen.view import WIDTH, Bar, Die, Shape, Text, Tile, TileLook
 
 TITLE_Y, DICE_Y, HEADLINE_Y, STRIP_Y = 1, 11, 16, 53
 ONE_LINE_Y, TWO_LINES_Y, RAISED_HEADLINE_Y = 40, (34, 43), 13
+# A screen with no strip has its headline at the top, then four rows, and then the hint.
+TOP_Y, ROWS_Y, FOOTER_Y = 1, (20, 29, 38, 47), 56
 DIE_PITCH = 23
 GAP = 5
 
@@ -27,6 +29,8 @@ Wording = str | tuple[str, ...]
 
 
 class Plan(Struct, frozen=True):
+    """What a screen wants to say. `arrange` finds the places."""
+
     title: Wording = ""
     corner: Wording = ""
     dice: tuple[tuple[int, int], ...] = ()  # the face and the angle of each
@@ -39,6 +43,9 @@ class Plan(Struct, frozen=True):
     detail: Wording = ""
     bar: float | None = None  # how full; it takes the place of that line
     tiles: Mapping[int, TileLook] | None = None
+
+
+Page = Plan | list[Shape]
 
 
 def choices(wording: Wording) -> tuple[str, ...]:
@@ -68,6 +75,17 @@ def wrapped(text: str, room: int = WIDTH) -> list[str]:
             if width(lines[-1] + character) > room:
                 lines.append("")
             lines[-1] += character
+    return lines
+
+
+def packed(parts: Iterable[str]) -> list[str]:
+    """As few lines as will hold them, with no part cut in two."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and width(joined := f"{lines[-1]}, {part}") <= WIDTH:
+            lines[-1] = joined
+        else:
+            lines.append(part)
     return lines
 
 
@@ -104,6 +122,13 @@ def bar(y: int, fullness: float) -> Bar:
     return Bar(4, y, WIDTH - 8, 6, round((WIDTH - 8) * min(1, fullness)))
 
 
+def board(top: Wording, rows: Sequence[tuple[Wording, Wording]], hint: Wording) -> list[Shape]:
+    """A headline over rows that each have a left and a right end."""
+    places = ROWS_Y if len(rows) == len(ROWS_Y) else (22, 33, 44)
+    ends = (text for y, row in zip(places, rows, strict=False) for text in both_ends(y, *row))
+    return [headline(top, TOP_Y), *ends, *([centred(FOOTER_Y, hint)] if hint else [])]
+
+
 def arrange(plan: Plan) -> list[Shape]:
     shapes: list[Shape] = [*both_ends(TITLE_Y, plan.title, plan.corner)]
     note = plan.alert or plan.coaching or plan.warning
@@ -117,12 +142,17 @@ def arrange(plan: Plan) -> list[Shape]:
     return [*shapes, *strip(plan.tiles)] if plan.tiles else shapes
 
 
+def beside(dice: Sequence[object]) -> int:
+    """Where words can begin."""
+    return len(dice) * DIE_PITCH + 3 if dice else 0
+
+
 def _middle(dice: Sequence[tuple[int, int]], wording: Wording, y: int) -> list[Shape]:
     left = 0 if wording else (WIDTH - len(dice) * DIE_PITCH + 2) // 2
     shapes: list[Shape] = [Die(left + i * DIE_PITCH, DICE_Y, *die) for i, die in enumerate(dice)]
     if not wording:
         return shapes
-    beside = headline(wording, y, left=len(dice) * DIE_PITCH + 3 if dice else 0)
-    if beside.x + width(beside.text, beside.font) <= WIDTH:
-        return [*shapes, beside]
+    words = headline(wording, y, left=beside(dice))
+    if words.x + width(words.text, words.font) <= WIDTH:
+        return [*shapes, words]
     return [headline(wording, y)]  # a score of many digits needs the whole width

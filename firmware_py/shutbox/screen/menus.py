@@ -1,95 +1,169 @@
 """The menu's screens. The last line always says what a tap and a hold will do."""
 
-from shutbox.referee import faults, menu
+from string import ascii_uppercase
+
+from shutbox.languages import Translator
+from shutbox.referee import faults, knockout_night, menu
+from shutbox.referee.menu_items import (
+    AreYouSure,
+    Card,
+    Command,
+    Initials,
+    Item,
+    Letter,
+    Picker,
+    Setting,
+    TileSwitch,
+    Value,
+)
+from shutbox.referee.menu_layout import MAIN, SWITCH_TEST, is_in_force, is_page, items
+from shutbox.referee.menu_people import LETTERS_TO_A_TILE, MOST_INITIALS
+from shutbox.referee.modes import InMenu, MenuPlace
 from shutbox.referee.react import HOLD
-from shutbox.referee.state import Menu
-from shutbox.screen import cards, labels, layout
-from shutbox.screen.alerts import refusal_text
-from shutbox.screen.layout import Plan
-from shutbox.screen.scene import Scene, added
-from shutbox.screen.view import Shape, TileLook
+from shutbox.screen import alerts, cards, labels, layout
+from shutbox.screen.font import width
+from shutbox.screen.layout import FOOTER_Y, GAP, TOP_Y, Plan
+from shutbox.screen.scene import Scene
+from shutbox.screen.view import WIDTH, Chip, Picture, Shape, Text, TileLook, chip_width
 
-_FOOTER_Y = 56
+_ABOUT_Y, _OTHERS_Y = 21, (34, 45)
+_RULE = Picture(0, 30, ("#." * (WIDTH // 2),))
 
 
-def menu_screen(scene: Scene, place: Menu) -> list[Shape]:
-    _, box = scene.translate, scene.box
-    item = menu.current_item(box)
-    if place.page == "scoreboard":
-        return cards.scoreboard_card(scene)
-    if isinstance(item, menu.Card):
-        if place.page == "help":
-            shapes = cards.help_card(scene, item.number)
-        else:
-            shapes = cards.faces_card(scene) if item.number else cards.records_card(scene)
-        return [*shapes, *_footer(scene, _("Tap: next"), _("Hold: back"))]
-    if place.page == "switches":
+def menu_screen(scene: Scene, in_menu: InMenu) -> list[Shape]:
+    _, page = scene.translate, in_menu.place.page
+    item = menu.current_item(scene.box, in_menu)
+    if item == Card("scoreboard"):
+        return cards.scoreboard_card(scene, in_menu.pairing)
+    if isinstance(item, Card):
+        return [*cards.card(scene, item.name), *_footer(scene, _("Tap: next"), _("Hold: back"))]
+    if isinstance(page, Initials):
+        return _initials(scene, page, item)
+    if isinstance(page, AreYouSure):
+        return _are_you_sure(scene, page)
+    if is_page(page, SWITCH_TEST):
         return _switch_test(scene, item)
-    if place.page in menu.ASKS_TWICE:
-        if place.page == "new-game":
-            plan = Plan(_("New game"), headline=_("Are you sure?"), hint=_("This game will end"))
-        else:
-            plan = Plan(
-                _("Shut down"), headline=_("Are you sure?"), hint=_("Replug to start again")
-            )
-        return [*layout.arrange(plan), *_footer(scene, _("Tap: no"), _("Hold: yes"))]
-    name, about, hold = _describe(scene, item)
-    titles = {"main": _("Menu"), "rules": _("Rules")}
-    title = titles.get(place.page) or labels.setting(_, place.page)
-    position = f"{place.index + 1}/{len(menu.items(box, place.page))}"
-    plan = Plan(title, position, headline=name, hint=refusal_text(scene) or about)
-    return [*layout.arrange(plan), *_footer(scene, _("Tap: next"), hold)]
+    return _list(scene, in_menu, item)
 
 
-def _describe(scene: Scene, item: menu.Item) -> tuple[layout.Wording, str, str]:
-    """An item's name, a line about it, and what a hold does."""
+def _list(scene: Scene, in_menu: InMenu, item: Item) -> list[Shape]:
+    """The item in large letters and, below it, those that come next."""
     _, box = scene.translate, scene.box
-    match item:
-        case menu.Setting(key):
-            current, _about = labels.value(_, key, box.settings.get(key))
-            if key == "box.house" and box.in_game:
-                current = _("Next game: {value}", value=current)
-            return labels.setting(_, key), current, _("Hold: change")
-        case menu.Value(key, value):
-            name, about = labels.value(_, key, value)
-            return (
-                (f"{name} ✓", name) if value == box.settings.get(key) else name,
-                about,
-                _("Hold: choose"),
-            )
-        case menu.Do("take-back"):
-            assert box.match
-            assert box.match.last_thrown
-            throw = box.match.last_thrown.throw
-            about = _("Last throw: {total}", total=added(throw.faces) or throw.total)
-            return _("Take back"), about, _("Hold: choose")
-        case menu.Open(page) | menu.Do(page):
-            names = {
-                "new-game": _("New game"),
-                "rules": _("Rules"),
-                "records": _("Records"),
-                "help": _("How to play"),
-                "scoreboard": _("Scoreboard"),
-                "switches": _("Switch test"),
-                "shut-down": _("Shut down"),
-            }
-            return names[page], "", _("Hold: choose")
-    return _("Back"), _("A long hold always closes"), _("Hold: choose")
+    if in_menu.place == MenuPlace(MAIN):
+        return _opening_page(scene)
+    name, about = labels.of(scene, item)
+    if isinstance(page := in_menu.place.page, Picker) and not about:
+        about = _who_is_being_named(scene, page)
+    is_ticked = isinstance(item, Value) and is_in_force(box, item)
+    shapes: list[Shape] = [layout.headline((f"{name} ✓", name) if is_ticked else name, TOP_Y)]
+    if line := alerts.notice(scene) or about:
+        shapes.append(layout.centred(_ABOUT_Y, line))
+    shapes += [_RULE, *_next_items(scene, in_menu)]
+    hold = _("Hold: change") if isinstance(item, Setting) else _("Hold: choose")
+    return [*shapes, *_footer(scene, _("Tap: next"), hold)]
 
 
-def _switch_test(scene: Scene, item: menu.Item) -> list[Shape]:
+def _opening_page(scene: Scene) -> list[Shape]:
+    """It is on Back. It names the other language in that language, for whoever is lost."""
+    _, box = scene.translate, scene.box
+    first_items = layout.packed(labels.of(scene, item).name for item in items(box, MAIN)[1:])
+    lines = [first_items[0]]
+    for code in [code for code in box.languages if code != box.settings.box.language][:1]:
+        in_its_own_words = Translator(code)
+        lines.append(in_its_own_words("English: the last item"))
+    return [
+        layout.headline(_("Menu"), TOP_Y),
+        layout.centred(_ABOUT_Y, alerts.notice(scene) or _("Tap to go through it")),
+        _RULE,
+        *map(layout.centred, _OTHERS_Y, lines),
+        *_footer(
+            scene, _("Tap: next"), _("Hold: play on") if box.may_be_abandoned else _("Hold: back")
+        ),
+    ]
+
+
+def _next_items(scene: Scene, in_menu: InMenu) -> list[Shape]:
+    """As many as fit of those whose tile is there to be flipped, or else just the next one."""
+    _, box, index = scene.translate, scene.box, in_menu.place.index
+    listed, standing = items(box, in_menu.place.page), menu.by_tile(box, in_menu).keys() - box.down
+    following = listed[index + 1 :] + listed[: index + 1]
+    numbered = [(n, item) for item in following[:-1] if (n := item.number) and n in standing]
+    if not numbered:
+        name = labels.of(scene, following[0]).name
+        return [layout.centred(_OTHERS_Y[0], (_("Next: {item}", item=name), name))]
+    rows = iter(_OTHERS_Y)
+    x, y = width(_("Or flip")) + GAP, next(rows)
+    shapes: list[Shape] = [Text(0, y, _("Or flip"))]
+    for number, item in numbered:
+        name = labels.of(scene, item).name.removeprefix(f"{number} ")  # as in "3 rounds"
+        indent = chip_width(number) + 2
+        if x + indent + width(name) > WIDTH:
+            x, y = 0, next(rows, 0)
+            if not y:
+                break
+        shapes += [Chip(x, y, number), Text(x + indent, y, name)]
+        x += indent + width(name) + GAP
+    return shapes
+
+
+def _are_you_sure(scene: Scene, page: AreYouSure) -> list[Shape]:
+    _ = scene.translate
+    match page.item:
+        case Picker():
+            plan = Plan(headline=_("New record!"), hint=_("Put your name to it?"))
+        case Command("new-game"):
+            plan = Plan(headline=_("New game?"), hint=_("This game will end"))
+        case Command("hide-name", person=name):
+            plan = Plan(headline=labels.person(name), hint=_("Hide it on every screen?"))
+        case Command("no-show", person=name):
+            plan = Plan(headline=labels.person(name), hint=_("Take them out?"))
+        case Command("shut-down"):
+            plan = Plan(headline=_("Shut down?"), hint=_("Replug to start again"))
+        case _:
+            plan = Plan(headline=_("Call it off?"), hint=_("The scores are kept"))
+    tap = _("Tap: menu") if page.is_offer else _("Tap: no")
+    return [*layout.arrange(plan), *_footer(scene, tap, _("Hold: yes"))]
+
+
+def _who_is_being_named(scene: Scene, picker: Picker) -> str:
+    _, entrants = scene.translate, knockout_night.entrants(scene.box)
+    if picker.seat:
+        return _("Who is player {seat}?", seat=picker.seat)
+    if not entrants:
+        return _("Who is entering?")
+    so_far = _(
+        "{count} entered. Last: {name}", count=len(entrants), name=labels.person(entrants[-1])
+    )
+    return layout.shortened(so_far, WIDTH)
+
+
+def _initials(scene: Scene, page: Initials, item: Item) -> list[Shape]:
+    """The letters so far with the one on offer, and the tile that jumps to each three."""
+    _ = scene.translate
+    offered, hold = "<", _("Hold: back")
+    if isinstance(item, Letter):
+        offered, hold = item.letter or "✓", _("Hold: take it") if item.letter else _("Hold: done")
+    shown = [*page.letters, f"[{offered}]", "_", "_"][:MOST_INITIALS]
+    shapes: list[Shape] = [layout.headline(" ".join(shown), TOP_Y)]
+    for place in range(9):
+        x, y = 8 + 41 * (place % 3), 22 + 11 * (place // 3)
+        letters = ascii_uppercase[LETTERS_TO_A_TILE * place :][:LETTERS_TO_A_TILE]
+        shapes += [Chip(x, y, place + 1), Text(x + 11, y, letters.ljust(LETTERS_TO_A_TILE, "✓"))]
+    return [*shapes, *_footer(scene, _("Tap: next"), hold)]
+
+
+def _switch_test(scene: Scene, item: Item) -> list[Shape]:
     _, box = scene.translate, scene.box
     looks: dict[int, TileLook] = {
         tile: "broken" if tile in box.broken else "shut" if tile in box.down else "open"
         for tile in range(1, box.settings.box.tiles + 1)
     }
     name, corner, hold = _("Back"), _("Flip each tile"), _("Hold: choose")
-    if isinstance(item, menu.Switch):
+    if isinstance(item, TileSwitch):
         tile, is_marked = item.tile, item.tile in box.broken
         name = _("{tile}: down", tile=tile) if tile in box.down else _("{tile}: up", tile=tile)
-        corner = (
-            _("Broken") if is_marked else _("Chatters") if tile in faults.chattering(box) else ""
-        )
+        if is_marked or tile in faults.chattering(box):
+            corner = _("Broken") if is_marked else _("Chatters")
         hold = _("Hold: works") if is_marked else _("Hold: broken")
     return [
         *layout.arrange(Plan((_("Switch test"), ""), corner, headline=name)),
@@ -99,7 +173,10 @@ def _switch_test(scene: Scene, item: menu.Item) -> list[Shape]:
 
 
 def _footer(scene: Scene, tap: str, hold: str) -> list[Shape]:
-    _, press = scene.translate, scene.box.live_press
-    if press and not scene.clock.before(press.since + HOLD):
-        return [layout.centred(_FOOTER_Y, _("Let go now"))]
-    return [*layout.both_ends(_FOOTER_Y, tap, hold)]
+    _, press = scene.translate, scene.box.press
+    if press and press.leads_to_shortcut:
+        page = labels.of(scene, menu.shortcut(scene.box)).name
+        return [layout.centred(FOOTER_Y, _("Keep holding: {page}", page=page))]
+    if press and (press.is_spent or not scene.clock.before(press.since + HOLD)):
+        return [layout.centred(FOOTER_Y, _("Let go now"))]
+    return [*layout.both_ends(FOOTER_Y, tap, hold)]

@@ -1,84 +1,76 @@
-"""The screens of a game under way."""
+"""The screens of a turn."""
+
+from itertools import combinations
 
 from msgspec.structs import replace
 
-from shutbox.game.match import Flipping, Match, RollOff
-from shutbox.game.standings import score_to_beat
+from shutbox.game.match import Flipping, Match
 from shutbox.game.turn import Turn
-from shutbox.referee import gameplay, house
-from shutbox.screen import coaching
+from shutbox.referee.modes import Playing
+from shutbox.screen import coaching, layout, needs, prompts
 from shutbox.screen.layout import Plan, Wording
 from shutbox.screen.scene import Scene, added, listed, pips
 
 
-def lobby(scene: Scene) -> Plan:
-    _, box = scene.translate, scene.box
-    names = ", ".join(scene.who(seat)[0] for seat in range(1, box.people + 1))
-    count = _("1 player") if box.people == 1 else _("{count} players", count=box.people)
-    example = box.people + 1 if box.people < box.rules.tiles else 2
-    how = _("{count} players? Flip the {count}", count=example)
-    named = box.name(1) and scene.clock.frame(box.touched_at, 4) % 2 == 0
-    title = _("Against the house") if box.settings.box.house else _("Shut the Box")
-    return Plan(
-        title=(title, ""),
-        corner=_record(scene),
-        headline=count,
-        detail=(names, f"{scene.who(1)[0]}, …") if named else how,
-        hint=(_("Tap to start. Hold 3 s: menu"), _("Tap to start")),
-        tiles=scene.tiles(),
-    )
-
-
-def roll_off(scene: Scene, match: Match, stage: RollOff) -> Plan:
-    _, seat = scene.translate, stage.contenders[len(stage.totals)]
-    thrown = dict(zip(stage.contenders, stage.totals, strict=False))
-    detail: Wording = _("A tie: throw again") if match.log else _("Who goes first?")
-    if thrown:
-        each = [f"{scene.who(other)[-1]}: {total}" for other, total in thrown.items()]
-        lowest = _("Last {last}, lowest {low}", last=stage.totals[-1], low=min(stage.totals))
-        detail = ("   ".join(each), " ".join(map(str, stage.totals)), lowest)
-    return Plan(
-        title=_("Lowest throw starts"),
-        dice=pips(match.last_thrown.throw if match.last_thrown else None),
-        headline=_dial(scene) or scene.who(seat),
-        corner=scene.who(seat)[-1] if _dial(scene) else "",
-        detail=detail,
-        hint=how_to_throw(scene),
-        tiles=scene.tiles(),
-    )
-
-
 def ready(scene: Scene, match: Match, turn: Turn) -> Plan:
-    _, box = scene.translate, scene.box
-    plan = _turn_plan(scene, match, turn)
-    if box.verdict.lift or box.verdict.lower:
-        return _tiles_to_fix(scene, replace(plan, hint=_("Then you can throw")))
-    if box.source == "table":
-        score = match.rules.score(turn.open - box.verdict.move)
-        return replace(
-            plan,
-            headline=(_("Score {score}", score=score), str(score)),
-            detail=_("Throw and flip as usual"),
-            hint=_("Tap when nothing fits"),
-        )
+    _, box, dial = scene.translate, scene.box, prompts.dial(scene)
+    plan = turn_plan(scene, match, turn)
+    if box.verdict.to_fix:
+        return tiles_to_fix(scene, replace(plan, hint=_("Then you can throw")))
+    if not box.source.is_refereed:
+        return _unrefereed(scene, match, turn)
+    if not dial and not box.live_press:  # else the headline is not there to name the player
+        plan = replace(plan, title=(*progress(scene, match), ""))
     return replace(
         plan,
-        title=_progress(scene, match, turn) or (plan.title if _dial(scene) else ""),
-        headline=_dial(scene) or scene.who(turn.seat),
-        detail=coaching.chance_to_win(scene, turn, _("Chance to win"))
-        or (_("Your total: {n}", n=match.total(turn.seat)) if turn.round > 1 else ""),
-        hint=how_to_throw(scene),
+        headline=dial or scene.who(turn.seat),
+        detail=coaching.chance_to_win(scene, turn) or _before_the_turn(scene, match, turn),
+        hint=prompts.how_to_throw(scene),
         coaching=coaching.dice_hint(scene, turn),
     )
 
 
+def _before_the_turn(scene: Scene, match: Match, turn: Turn) -> Wording:
+    _ = scene.translate
+    if match.setup.seats == 1:
+        return needs.target_in_full(scene)
+    if scene.box.house_to_act:
+        return ""
+    return _("Join, skip, leave: hold 5 s") if match.turns else _("You go first")
+
+
+def _unrefereed(scene: Scene, match: Match, turn: Turn) -> Plan:
+    _, box, table = scene.translate, scene.box, scene.box.table
+    standing = turn.open - box.verdict.move
+    score = match.rules.score(standing)
+    corner = needs.need(scene, match, turn, score)
+    plan = Plan(scene.who(turn.seat), corner, tiles=scene.tiles())
+    if isinstance(table, Playing) and table.is_asking:
+        stood = match.rules.score(turn.open - table.furthest)
+        return replace(
+            plan,
+            corner="",
+            headline=(_("Score {score}?", score=stood), f"{stood}?", str(stood)),
+            detail=_("The tiles were lifted early"),
+            hint=(_("Tap: yes. Hold: {score}", score=score), _("Tap: yes. Hold: no")),
+        )
+    if not standing:
+        return replace(plan, headline=_("SHUT!"), hint=_("Tap to claim it"))
+    return replace(
+        plan,
+        headline=(_("Score {score}", score=score), str(score)),
+        detail=_("Throw and flip as usual"),
+        hint=_("Tap when nothing fits"),
+    )
+
+
 def flipping(scene: Scene, match: Match, stage: Flipping) -> Plan:
-    _, box, verdict = scene.translate, scene.box, scene.box.verdict
-    plan = replace(_turn_plan(scene, match, stage.turn), dice=pips(stage.throw))
-    total, flipped = stage.throw.total, "+".join(map(str, verdict.flipped))
+    _, verdict, total = scene.translate, scene.box.verdict, stage.throw.total
+    chance = coaching.chance_to_win(scene, stage.turn)
+    plan = replace(turn_plan(scene, match, stage.turn), dice=pips(stage.throw), detail=chance)
+    flipped = "+".join(map(str, verdict.flipped))
     if verdict.kind == "wrong":
-        plan = _tiles_to_fix(scene, replace(plan, hint=_("You threw {total}", total=total)))
-        return replace(plan, detail=_("You threw {total}", total=total) if _both(scene) else "")
+        return tiles_to_fix(scene, replace(plan, hint=_why_it_is_wrong(scene, match, stage)))
     if verdict.kind == "exact":
         return _exact(scene, stage, plan, flipped)
     plan = replace(plan, coaching=coaching.move_hint(scene, stage))
@@ -86,132 +78,98 @@ def flipping(scene: Scene, match: Match, stage: Flipping) -> Plan:
         more = total - sum(verdict.flipped)
         hint = _("{flipped} + ? = {total}", flipped=flipped, total=total)
         return replace(plan, headline=_("{count} more", count=more), hint=hint)
-    if box.house_to_act:
+    if scene.box.house_to_act:
         return replace(plan, headline=str(total), hint=_("Tap to hurry it"))
+    hint = _special_rule(scene, match, stage) or _("Any tiles that add up to {total}", total=total)
     if match.rules.needs_both_faces:
-        tiles = [str(min(move)) for move in match.rules.moves(stage.turn.open, stage.throw)]
-        hint = _("One tile: a die or the total")
-        return replace(
-            plan, headline=(_("Flip {total}", total="/".join(tiles)), "/".join(tiles)), hint=hint
-        )
-    hint = _("Any tiles that add up to {total}", total=total)
-    common = frozenset.intersection(*match.rules.moves(stage.turn.open, stage.throw))
-    if match.rules.variant != "classic" and common:
-        hint = _("It must include the {tile}", tile=min(common))
-    elif match.rules.variant == "two-tiles":
-        hint = _("One tile or two")
+        moves = match.rules.moves(stage.turn.open, stage.throw)
+        tiles = "/".join(str(min(move)) for move in moves)
+        return replace(plan, headline=(_("Flip {total}", total=tiles), tiles), hint=hint)
     return replace(plan, headline=_("Flip {total}", total=total), hint=hint)
+
+
+def _special_rule(scene: Scene, match: Match, stage: Flipping) -> str:
+    _, rules = scene.translate, match.rules
+    if rules.needs_both_faces:
+        return _("One tile: a die or the total")
+    common = frozenset.intersection(*rules.moves(stage.turn.open, stage.throw))
+    if rules.variant != "classic" and common:
+        return _("It must include the {tile}", tile=min(common))
+    return _("One tile or two") if rules.variant == "two-tiles" else ""
+
+
+def _why_it_is_wrong(scene: Scene, match: Match, stage: Flipping) -> Wording:
+    _, verdict, total = scene.translate, scene.box.verdict, stage.throw.total
+    lacking, others = total - sum(verdict.flipped), stage.turn.open - verdict.move
+    if match.rules.needs_both_faces:
+        return _special_rule(scene, match, stage)
+    if lacking < 0:
+        return _("Too much: you threw {total}", total=total)
+    groups = (group for size in range(5) for group in combinations(others, size))
+    if all(sum(group) != lacking for group in groups):
+        in_full = _("Nothing makes the other {count}", count=lacking)
+        return in_full, _("No other {count} is left", count=lacking)
+    return _special_rule(scene, match, stage) or _("You threw {total}", total=total)
 
 
 def _exact(scene: Scene, stage: Flipping, plan: Plan, flipped: str) -> Plan:
     _, box, verdict = scene.translate, scene.box, scene.box.verdict
-    is_sum = len(verdict.flipped) > 1
+    is_sum, throw = len(verdict.flipped) > 1, prompts.how_to_throw(scene)
     made = f"{flipped} = {stage.throw.total}" if is_sum else _("{tile} is down", tile=flipped)
     plan = replace(
         plan,
-        headline=_dial(scene) or f"{sum(verdict.flipped)} ✓",
-        hint=how_to_throw(scene),
+        headline=prompts.dial(scene) or f"{sum(verdict.flipped)} ✓",
+        hint=throw,
         coaching=coaching.dice_hint(scene, stage.turn),
     )
     if verdict.trusted:
-        hint = plan.hint if box.can_throw else _("Press to shut the box")
-        return replace(plan, detail=_("{tiles} on trust", tiles=added(verdict.trusted)), hint=hint)
-    if len(box.dice_counts) == 1 and box.source == "generated" and not _reader_is_missing(scene):
-        return replace(plan, hint=(f"{made}. {plan.hint}", str(plan.hint)))
-    return replace(plan, detail=made)
+        detail = _("Broken {tiles} counts as down", tiles=added(verdict.trusted))
+        hint = throw if box.can_throw else _("Tap to shut the box")
+        return replace(plan, detail=(detail, added(verdict.trusted)), hint=hint)
+    if len(box.dice_counts) == 1 and box.settings.dice_source.uses_button:
+        return replace(plan, hint=(f"{made}. {throw}", throw))
+    return replace(plan, detail=plan.detail or made)
 
 
-def how_to_throw(scene: Scene) -> str:
-    _, box = scene.translate, scene.box
-    if box.house_to_act:
-        return _("The house is thinking") if house.is_thinking(box) else _("Tap to hurry it")
-    if box.source == "table":
-        return _("Throw and flip as usual")
-    if box.source == "knob":
-        return _("Tap to enter it") if box.dial else _("Throw, then dial the total")
-    if box.source == "serial":
-        if len(box.dice_counts) > 1:
-            return _("Throw the dice, or one die")
-        return _("Throw the dice") if 2 in box.dice_counts else _("Throw one die")
-    if gameplay.dice_for(box, held=False) == 1:
-        return _("Press to roll one die")
-    return _("Tap: 2 dice. Hold: 1 die") if len(box.dice_counts) > 1 else _("Press to roll")
-
-
-def what_to_fix(scene: Scene) -> Wording:
-    """The tiles to lift and to lower, in one line."""
+def tiles_to_fix(scene: Scene, plan: Plan) -> Plan:
+    """The headline names the tiles if it can, and otherwise the hint does."""
     _, verdict = scene.translate, scene.box.verdict
-    if not _both(scene):
-        if verdict.lift:
-            return _("Lift {tiles}", tiles=listed(verdict.lift))
-        return _lower(scene)
-    both = _("Lift {up}, lower {down}", up=listed(verdict.lift), down=listed(verdict.lower))
-    return both, _("Follow the arrows")
-
-
-def _both(scene: Scene) -> bool:
-    return bool(scene.box.verdict.lift and scene.box.verdict.lower)
-
-
-def _lower(scene: Scene) -> tuple[str, ...]:
-    _, tiles = scene.translate, listed(scene.box.verdict.lower)
-    short = _("Lower {tiles}", tiles=tiles)
-    return (
-        (_("Put {tiles} back down", tiles=tiles), short)
-        if scene.box.phase == "flipping"
-        else (short,)
-    )
-
-
-def _tiles_to_fix(scene: Scene, plan: Plan) -> Plan:
-    _, verdict = scene.translate, scene.box.verdict
-    if not verdict.lift:
+    if verdict.lift:
+        headline = (_("Lift {tiles}", tiles=listed(verdict.lift)), _("Lift"))
+    else:
         headline = (_("Lower {tiles}", tiles=listed(verdict.lower)), _("Lower"))
-        return replace(plan, headline=headline, hint=_lower(scene))
-    lift = _("Lift {tiles}", tiles=listed(verdict.lift))
-    if verdict.lower:
-        hint = _lower(scene) if len(verdict.lift) < 3 else what_to_fix(scene)
-        return replace(plan, headline=(lift, _("Lift")), hint=hint)
-    return replace(
-        plan, headline=(lift, _("Lift")), hint=lift if len(verdict.lift) > 2 else plan.hint
-    )
+    is_named = layout.headline(headline, left=layout.beside(plan.dice)).text == headline[0]
+    is_earlier_tile = verdict.lower and (verdict.lift or isinstance(scene.box.stage, Flipping))
+    hint = plan.hint if is_named and not is_earlier_tile else prompts.what_to_fix(scene)
+    return replace(plan, headline=headline, hint=hint)
 
 
-def _turn_plan(scene: Scene, match: Match, turn: Turn) -> Plan:
-    _, who = scene.translate, scene.who(turn.seat)
-    chance = coaching.chance_to_win(scene, turn, "")
-    title = (*(f"{name}: {chance}" for name in who), who[-1]) if chance else who
-    return Plan(title=title, corner=target(scene, match), tiles=scene.tiles())
+def turn_plan(scene: Scene, match: Match, turn: Turn) -> Plan:
+    """Whose go it is, the points that still stand, and what is needed."""
+    _, verdict, who = scene.translate, scene.box.verdict, scene.who(turn.seat)
+    standing = match.rules.score(turn.open - (verdict.move - verdict.lift))
+    need = needs.need(scene, match, turn, standing)
+    if not isinstance(match.stage, Flipping):
+        return Plan(who, need, tiles=scene.tiles())
+    if not need:
+        still_up = _("{points} still up", points=standing)
+        return Plan(who, (still_up, str(standing)), tiles=scene.tiles())
+    title = tuple(_("{name}: {points} up", name=name, points=standing) for name in who)
+    last_resort = _("{name}: {what}", name=who[-1], what=standing)
+    return Plan((*title, last_resort), (*layout.choices(need), ""), tiles=scene.tiles())
 
 
-def target(scene: Scene, match: Match) -> Wording:
-    """The score to beat: the leader's or, for a lone player, the box's best."""
-    _ = scene.translate
-    if match.setup.seats == 1 and match.setup.refereed:
-        return _record(scene)
-    score = score_to_beat(match)
-    return "" if score is None else (_("Beat {score}", score=score), f"<{score}")
-
-
-def _record(scene: Scene) -> Wording:
-    _, best = scene.translate, scene.box.world.records.best
-    return "" if best is None else (_("Best {score}", score=best), f"★{best}")
-
-
-def _progress(scene: Scene, match: Match, turn: Turn) -> Wording:
-    _, rules = scene.translate, match.rules
-    if match.rounds[-1].playoff:
-        return _("Play-off"), ""
-    short = _("Round {n}", n=turn.round)
-    if rules.format != "rounds":
-        return _("Round {n}, limit {limit}", n=turn.round, limit=rules.score_limit), short, ""
-    return (f"{short}/{rules.rounds}", "") if rules.rounds > 1 else ""
-
-
-def _dial(scene: Scene) -> Wording:
-    box = scene.box
-    return f"< {box.dial} >" if box.source == "knob" and box.dial else ""
-
-
-def _reader_is_missing(scene: Scene) -> bool:
-    return scene.box.settings.dice.source == "serial" and not scene.box.world.reader_present
+def progress(scene: Scene, match: Match) -> tuple[str, ...]:
+    """Where the game has got to. Nothing for a game of one round."""
+    _, rules, number = scene.translate, match.rules, len(match.rounds)
+    if match.is_playoff:
+        return (_("Play-off"),)
+    short = _("Round {n}", n=number)
+    match rules.format:
+        case "knockout":
+            return _("Round {n}, out at {limit}", n=number, limit=rules.score_limit), short
+        case "limit":
+            return _("Round {n}, ends at {limit}", n=number, limit=rules.score_limit), short
+    if rules.rounds == 1:
+        return ()
+    return _("Round {n} of {count}", n=number, count=rules.rounds), f"{short}/{rules.rounds}"

@@ -1,22 +1,31 @@
 """What every screen is made from: the box, its clock and language, and words for its parts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from shutbox.game.dice import Throw
 from shutbox.languages import Translator
 from shutbox.referee.state import Box
 from shutbox.screen.font import drawable
-from shutbox.screen.layout import shortened
+from shutbox.screen.layout import Wording, choices, fit, shortened
+from shutbox.screen.recent import Recent
 from shutbox.screen.view import Clock, TileLook
 
 # Widths to cut a long name to, each tried in turn.
 _NAME_ROOMS = (96, 72, 56, 40, 28)
+# Just under the time between renewals of the OLED, so that turning a page does for one.
+PAGE_SECONDS = 4.5
+
+Each = TypeVar("Each")
 
 
 class Scene:
-    def __init__(self, box: Box, clock: Clock) -> None:
+    """All that one screen may look at."""
+
+    def __init__(self, box: Box, recent: Recent, clock: Clock) -> None:
         self.box = box
+        self.recent = recent
         self.clock = clock
         self.translate = Translator(box.settings.box.language)
 
@@ -26,9 +35,27 @@ class Scene:
         short = _("P{seat}", seat=seat)
         if self.box.match and self.box.match.setup.is_house(seat):
             return _("The house"), _("House"), short
-        if name := drawable(self.box.name(seat)).strip():
-            return (*dict.fromkeys(shortened(name, room) for room in _NAME_ROOMS), short)
-        return _("Player {seat}", seat=seat), short
+        return *(self.called(self.box.shown_name(seat)) or [_("Player {seat}", seat=seat)]), short
+
+    def called(self, name: str) -> tuple[str, ...]:
+        return called(name)
+
+    def short_name(self, seat: int | None) -> str:
+        """One that leaves half a line for other words."""
+        return fit(self.who(seat or 1), 56)
+
+    def addressed(self, seat: int, wording: Wording) -> tuple[str, ...]:
+        """Such as "Player 2: Lift 4". The name gives way before the words do."""
+        _, words = self.translate, choices(wording)
+        if self.box.seats == 1:
+            return words
+        return *(_("{name}: {what}", name=n, what=words[0]) for n in self.who(seat)), *words
+
+    def in_turn(self, pages: Sequence[Each], seconds: float = PAGE_SECONDS) -> Each:
+        """One after another, starting again from the first whenever someone does something."""
+        if len(pages) == 1:
+            return pages[0]
+        return pages[self.clock.frame(self.recent.pages_since, seconds) % len(pages)]
 
     def tiles(self) -> dict[int, TileLook]:
         box, verdict = self.box, self.box.verdict
@@ -48,15 +75,21 @@ class Scene:
         return {tile: look for tiles, look in marked for tile in tiles}
 
 
+def called(name: str) -> tuple[str, ...]:
+    """A person's name, cut shorter and shorter. Nothing if none of it can be drawn."""
+    drawn = " ".join(drawable(name).split())
+    return tuple(dict.fromkeys(shortened(drawn, room) for room in _NAME_ROOMS)) if drawn else ()
+
+
 def pips(throw: Throw | None) -> tuple[tuple[int, int], ...]:
     return tuple((face, 0) for face in throw.faces) if throw else ()
 
 
 def listed(tiles: Iterable[int]) -> str:
-    """Such as "1 2 5-9"."""
+    """Such as "1, 2, 5-9"."""
     runs = groupby(enumerate(sorted(tiles)), lambda pair: pair[1] - pair[0])
     numbers = ([str(tile) for _, tile in run] for _, run in runs)
-    return " ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else " ".join(run) for run in numbers)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(run) for run in numbers)
 
 
 def added(tiles: Iterable[int]) -> str:

@@ -14,6 +14,8 @@ TileLook = Literal["open", "shut", "flipped", "trusted", "lift", "lower", "broke
 
 
 class Text(Struct, frozen=True):
+    """A line of words."""
+
     x: int
     y: int  # the top of the capitals
     text: str
@@ -21,6 +23,8 @@ class Text(Struct, frozen=True):
 
 
 class Die(Struct, frozen=True):
+    """A die. Any angle but 0 shows it in the air."""
+
     x: int
     y: int
     face: int
@@ -28,11 +32,25 @@ class Die(Struct, frozen=True):
 
 
 class Tile(Struct, frozen=True):
+    """One tile of the strip."""
+
     x: int
     y: int
     width: int
     number: int
     look: TileLook
+
+
+class Chip(Struct, frozen=True):
+    """A small tile in a line of words."""
+
+    x: int
+    y: int  # as for text
+    number: int
+
+
+def chip_width(number: int) -> int:
+    return 8 if number < 10 else 10
 
 
 class Bar(Struct, frozen=True):
@@ -46,15 +64,19 @@ class Bar(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True):
+    """Pixels, drawn as they are."""
+
     x: int
     y: int
     rows: Bitmap
 
 
-Shape = Text | Die | Tile | Bar | Picture
+Shape = Text | Die | Tile | Chip | Bar | Picture
 
 
 class View(Struct, frozen=True):
+    """One whole screen."""
+
     shapes: tuple[Shape, ...] = ()
     brightness: Brightness = "lit"
 

@@ -1,172 +1,152 @@
-"""The SQLite file. No query of the daemon's grows with the number of games."""
+"""The history, its totals and the saved session. No query of the daemon's grows with the history.
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-
-import msgspec
-
-from shutbox.game.dice import FACES
-from shutbox.game.rules import Rules
-from shutbox.game.standings import Records
-from shutbox.store.shapes import Game, Tabletop, rules_key
-
-FILE_NAME = "shutbox.db"
-FORMAT = 1
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE games (id INTEGER PRIMARY KEY, rules TEXT NOT NULL, best INTEGER, game TEXT NOT NULL);
-CREATE INDEX games_by_best ON games (rules, best) WHERE best IS NOT NULL;
-CREATE TABLE tallies (
-    subject TEXT, name TEXT, count INTEGER NOT NULL, PRIMARY KEY (subject, name)
-) WITHOUT ROWID;
-CREATE TABLE tabletop (id INTEGER PRIMARY KEY CHECK (id = 1), tabletop TEXT NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
+Only the last game can still change, as when a throw is taken back. So the stored totals leave it
+out, and take it in when the next game begins. Nothing ever has to be subtracted from them.
 """
 
-# Everything that reading or writing the file can raise.
-Fault = (sqlite3.Error, OSError, msgspec.DecodeError, UnicodeError)
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from random import SystemRandom
 
+from msgspec.structs import replace
 
-class NewerFormatError(Exception):
-    """A later shutbox wrote the file."""
-
-
-def is_damage(fault: Exception) -> bool:
-    """As against a disk that is full, read-only or busy, which may be well again in a moment."""
-    if isinstance(fault, sqlite3.Error):
-        code = getattr(fault, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-        return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
-    return not isinstance(fault, OSError)
+from shutbox.game.names import folded
+from shutbox.store import connections
+from shutbox.store import folder as layout
+from shutbox.store.entries import Entries
+from shutbox.store.faults import DamageError, OlderFormatError
+from shutbox.store.shapes import Counters, Game, Player, Repair, Session, Totals
+from shutbox.store.totals import with_game
 
 
 class Database:
+    """An open file in the current format."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db = connection
+        self.entries = Entries(connection)
+        self.transaction = self.entries.transaction
+        self.close = connection.close
 
     @classmethod
-    def for_reading(cls, folder: Path) -> "Database":
-        """Writes nothing to the file. One that is missing reads as empty."""
-        path = folder / FILE_NAME
-        if path.exists():
-            try:
-                connection, version = _connect(path, "mode=ro")
-            except sqlite3.OperationalError:
-                # In a folder that cannot be written, SQLite opens a closed file only this way.
-                connection, version = _connect(path, "immutable=1")
-            if version:
-                return cls(connection)
-            connection.close()
-        empty = sqlite3.connect(":memory:")
-        empty.executescript(_SCHEMA)
-        return cls(empty)
+    def create(cls, connection: sqlite3.Connection) -> "Database":
+        database = cls(connection)
+        database.entries.create()
+        with database.transaction():
+            database.entries.put("counters", 0, Counters())
+            database.entries.put("session", 0, Session())
+            database.entries.put("totals", 0, Totals())
+        return database
 
     @classmethod
-    def for_writing(cls, folder: Path, *, durable: bool = True) -> "Database":
-        cls.for_reading(folder).close()  # a newer file is found out before anything can touch it
-        connection, version = _connect(folder / FILE_NAME, "mode=rwc")
-        try:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute("PRAGMA cache_size = -256")  # KiB
-            if not version:
-                connection.executescript(_SCHEMA)
-        except sqlite3.Error:
+    def for_reading(cls, path: Path) -> "Database":
+        """It goes on showing the file as it was at this moment."""
+        connection = connections.for_reading(path)
+        connection.execute("BEGIN")
+        if (version := connections.format_of(connection)) != connections.FORMAT:
             connection.close()
-            raise
+            raise OlderFormatError(version) if version > 0 else DamageError("it has no format")
         return cls(connection)
 
-    def close(self) -> None:
-        self._db.close()
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with self._db:
-            self._db.execute("BEGIN IMMEDIATE")
-            yield
-
-    def tabletop(self) -> Tabletop:
-        found = self._db.execute("SELECT tabletop FROM tabletop").fetchone()
-        return msgspec.json.decode(found[0], type=Tabletop) if found else Tabletop()
-
-    def put_tabletop(self, tabletop: Tabletop) -> None:
-        self._db.execute("REPLACE INTO tabletop VALUES (1, ?)", (_json(tabletop),))
-
-    def game(self, game_id: int | None) -> Game | None:
-        found = self._db.execute("SELECT game FROM games WHERE id = ?", (game_id,)).fetchone()
-        return msgspec.json.decode(found[0], type=Game) if found else None
-
-    def games(self, after: int = 0, limit: int = -1) -> Iterator[tuple[int, Game]]:
-        """Oldest first."""
-        query = "SELECT id, game FROM games WHERE id > ? ORDER BY id LIMIT ?"
-        for game_id, game in self._db.execute(query, (after, limit)):
-            yield game_id, msgspec.json.decode(game, type=Game)
-
-    def put_game(self, game_id: int | None, game: Game) -> int:
-        """Add or replace a game. The tallies move by the difference, so a take-back undoes them."""
-        change = game.tallies()
-        if earlier := self.game(game_id):
-            change.subtract(earlier.tallies())
-        self._db.executemany(
-            "INSERT INTO tallies VALUES (?, ?, ?) "
-            "ON CONFLICT (subject, name) DO UPDATE SET count = count + excluded.count",
-            [(*key, count) for key, count in change.items() if count],
-        )
-        row = (game_id, rules_key(game.setup.rules), game.best, _json(game))
-        stored_id = self._db.execute("REPLACE INTO games VALUES (?, ?, ?, ?)", row).lastrowid
-        assert stored_id is not None
-        return stored_id
-
-    def records(self, rules: Rules) -> Records:
-        key = rules_key(rules)
-        query = "SELECT min(best) FROM games WHERE rules = ? AND best IS NOT NULL"
-        tallies = self._tallies(key)
-        (best,) = self._db.execute(query, (key,)).fetchone()
-        return Records(best, tallies.get("shut boxes", 0), tallies.get("games", 0))
-
-    def rules_played(self) -> list[Rules]:
-        query = "SELECT subject FROM tallies WHERE name = 'games' AND count > 0 ORDER BY count DESC"
-        return [msgspec.json.decode(key, type=Rules) for (key,) in self._db.execute(query)]
-
-    def faces(self, *, real_dice: bool) -> tuple[int, ...]:
-        tallies = self._tallies("real dice" if real_dice else "generated dice")
-        return tuple(tallies.get(str(face), 0) for face in FACES)
+    @classmethod
+    def for_writing(cls, path: Path, *, durable: bool = True) -> "Database":
+        cls.for_reading(path).close()  # another format is found out before anything can touch it
+        return cls(connections.for_writing(path, durable=durable))
 
     def check(self) -> None:
-        """Read the whole file, and raise if any of it is damaged."""
-        if (verdict := self._db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            raise sqlite3.DatabaseError(" ".join(verdict.split()))
+        self.entries.check()
 
-    def copy_to(self, path: Path) -> None:
-        copy = sqlite3.connect(path)
-        try:
-            self._db.backup(copy)
-        finally:
-            copy.close()
+    def session(self) -> Session:
+        session: Session = self.entries.require("session")
+        return session
 
-    def _tallies(self, subject: str) -> dict[str, int]:
-        query = "SELECT name, count FROM tallies WHERE subject = ?"
-        return dict(self._db.execute(query, (subject,)))
+    def put_session(self, session: Session) -> None:
+        self.entries.put("session", 0, session)
+
+    def counters(self) -> Counters:
+        counters: Counters = self.entries.require("counters")
+        return counters
+
+    def games(self, after: int = 0, limit: int = -1) -> Iterator[tuple[int, Game]]:
+        """With their numbers, oldest first."""
+        return ((int(e.key), e.value) for e in self.entries.ascending("game", after, limit))
+
+    def latest_games(self, count: int) -> list[tuple[int, Game]]:
+        """With their numbers, oldest first."""
+        return [(int(e.key), e.value) for e in reversed(self.entries.descending("game", count))]
+
+    def last_game(self) -> Game | None:
+        return next((game for _, game in self.latest_games(1)), None)
+
+    def put_games(self, games: Sequence[Game]) -> None:
+        """Update the last game and add those after it. Doing it twice changes nothing more."""
+        if not games:
+            return
+        number, last = next(iter(self.latest_games(1)), (0, None))
+        uids = [game.uid for game in games]
+        for game in games[uids.index(last.uid) :] if last and last.uid in uids else games:
+            if last is None or game.uid != last.uid:
+                counters = self.counters()
+                number = counters.games + 1
+                self.entries.put("counters", 0, replace(counters, games=number))
+                self.entries.put("totals", 0, with_game(self.totals_before_last_game(), last))
+            self.entries.put("game", number, game)
+            self.add_players(game)
+            last = game
+
+    def set_dates(self, dates: Mapping[int, int]) -> None:
+        """Correct when some of the latest games started. `dates` is by uid."""
+        for number, game in self.latest_games(len(dates)):
+            if game.uid in dates:
+                self.entries.put("game", number, replace(game, started=dates[game.uid]))
+                self.note_an_edit()
+
+    def note_an_edit(self) -> None:
+        """Whatever was worked out from the old games no longer holds."""
+        edition = SystemRandom().randrange(2**53)
+        self.entries.put("counters", 0, replace(self.counters(), edition=edition))
+
+    def totals_before_last_game(self) -> Totals:
+        totals: Totals = self.entries.require("totals")
+        return totals
+
+    def totals(self) -> Totals:
+        return with_game(self.totals_before_last_game(), self.last_game())
+
+    def player(self, name: str) -> Player | None:
+        player: Player | None = self.entries.get("player", folded(name))
+        return player
+
+    def players(self) -> dict[str, Player]:
+        """By their folded names."""
+        return {str(entry.key): entry.value for entry in self.entries.ascending("player")}
+
+    def add_players(self, game: Game) -> None:
+        for name in game.names:
+            if name and self.player(name) is None:
+                counters = self.counters()
+                self.entries.put("counters", 0, replace(counters, players=counters.players + 1))
+                self.entries.put("player", folded(name), Player(counters.players + 1, name))
+
+    def repairs(self) -> list[Repair]:
+        return sorted((e.value for e in self.entries.ascending("repair")), key=lambda r: r.when)
+
+    def unannounced_repair(self) -> Repair | None:
+        """The latest repair, until a game has been begun since. Someone has then seen it."""
+        games = self.counters().games
+        return next((r for r in reversed(self.repairs()) if r.games_then == games), None)
+
+    def empty_write_ahead_log(self) -> None:
+        """SQLite drops all that follows a bad byte in its log, so the log should hold little."""
+        for pragma in ("busy_timeout = 0", "wal_checkpoint(TRUNCATE)", "busy_timeout = 1000"):
+            self.entries.connection.execute(f"PRAGMA {pragma}")
 
 
-def _connect(path: Path, mode: str) -> tuple[sqlite3.Connection, int]:
-    address = f"{path.absolute().as_uri()}?{mode}"
-    connection = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1)
-    try:
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise NewerFormatError(
-                f"{path} is in format {version}, and this shutbox knows only up to {FORMAT}. "
-                "It is left untouched. Install the newer shutbox again."
-            )
-    except Exception:
-        connection.close()
-        raise
-    return connection, version
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value, order="deterministic").decode()
+def create_if_new(folder: Path, *, durable: bool = True) -> None:
+    """Hold the folder's lock meanwhile."""
+    if layout.is_new(folder):
+        with layout.drafting(folder / layout.DATABASE, durable=durable) as draft:
+            with closing(connections.for_a_draft(draft)) as connection:
+                Database.create(connection)
+            layout.give_to_owner(draft, folder)

@@ -1,32 +1,29 @@
-"""What the scoreboard answers."""
+"""What the scoreboard answers. Paths under /api are public, and the others are the page's own."""
 
 import asyncio
-import logging
 import time
-from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
 from aiohttp import web
 
 from shutbox import languages
-from shutbox.background import jobs
-from shutbox.referee import names
-from shutbox.referee.events import Event, Named, TimePassed
-from shutbox.referee.report import report
-from shutbox.referee.state import Box
-from shutbox.web.gate import LOCKED_SECONDS, Gate
-
-log = logging.getLogger(__name__)
+from shutbox.game.rules import Rules
+from shutbox.public import Season
+from shutbox.referee.regulars import Regulars
+from shutbox.screen import lobby
+from shutbox.screen.recent import Recent
+from shutbox.screen.story import RoomyScene
+from shutbox.screen.view import Clock
+from shutbox.web.jobs import Jobs
+from shutbox.web.live import Live
+from shutbox.web.naming import NamingRoutes, refusal
+from shutbox.web.streams import Stream
 
 MOST_STREAMS = 200
-MOST_UNSENT_STATES = 64
-STALL_SECONDS = 10.0
-HEARTBEAT_SECONDS = 10.0
-HALL_SECONDS = 60.0
+TABLES_LAST_SECONDS = 600.0  # unless the box says that they have changed: a night has to end
 PAGE_SIZE, LARGEST_PAGE = 100, 500
+STREAM_PATHS = ("/api/events", "/page/story")
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {
@@ -37,132 +34,100 @@ _TYPES = {
 }
 
 
-class Naming(msgspec.Struct):
-    code: str
-    names: Annotated[list[str], msgspec.Meta(max_length=13)]
-
-
 class Routes:
-    def __init__(
-        self, latest: Callable[[], Box], folder: Path, gate: Gate, post: Callable[[Event], None]
-    ) -> None:
-        self._latest, self._folder, self._gate, self._post = latest, str(folder), gate, post
-        self._state = b""
-        self._streams: dict[asyncio.Queue[bytes], asyncio.Transport] = {}
-        self._one_job_at_a_time = asyncio.Lock()
-        self._hall: tuple[object, bytes] = (None, b"")
+    """The handlers. They run on the server's thread."""
+
+    def __init__(self, live: Live, naming: NamingRoutes, folder: str) -> None:
+        self.live, self._naming, self._folder = live, naming, folder
+        self._history = Jobs()
+        self._rules_played: list[Rules] = []  # the page asks for one by its place here
 
     def table(self) -> list[web.RouteDef]:
+        files = [f"/{path.name}" for path in _PAGE.iterdir()]
         return [
-            web.get("/", self.file),
-            *(web.get(f"/{path.name}", self.file) for path in _PAGE.iterdir()),
+            *(web.get(path, self.file) for path in ("/", "/tv", "/phone", *files)),
             web.get("/api/state", self.state),
-            web.get("/api/events", self.events, allow_head=False),
+            *(web.get(path, self.stream, allow_head=False) for path in STREAM_PATHS),
             web.get("/api/scores", self.scores),
-            web.post("/api/names", self.name_seats),
+            web.post("/api/names", self._naming.name_seats),
+            web.post("/page/entrants", self._naming.enter),
+            web.get("/page/season", self.season),
+            web.get("/page/nights.csv", self.nights),
             web.get("/page/hall", self.hall),
             web.get("/page/words", self.words),
         ]
 
-    def refresh(self) -> None:
-        box = self._latest()
-        seat_names = [box.name(seat) for seat in range(1, box.seats + 1)]
-        state = msgspec.json.encode(report(box) | {"names": seat_names})
-        if state == self._state:
-            return
-        self._state = state
-        for unsent, transport in self._streams.items():
-            if unsent.qsize() >= MOST_UNSENT_STATES:
-                transport.abort()
-            else:
-                unsent.put_nowait(state)
+    def close(self) -> None:
+        self._history.close()
+        self.live.solver.close()
 
     async def file(self, request: web.Request) -> web.Response:
-        path = _PAGE / (request.path.lstrip("/") or "index.html")
+        path = _PAGE / (request.path.lstrip("/") if "." in request.path else "index.html")
         return web.Response(text=path.read_text("utf-8"), content_type=_TYPES[path.suffix])
 
     async def words(self, request: web.Request) -> web.Response:
-        return web.json_response(languages.catalogue(self._latest().settings.box.language))
+        return web.json_response(languages.catalogue(self.live.box.settings.box.language))
 
     async def state(self, request: web.Request) -> web.Response:
-        self.refresh()
-        return web.json_response(body=self._state)
+        self.live.refresh(even_unwatched=True)
+        return web.json_response(body=self.live.states.latest)
 
-    async def events(self, request: web.Request) -> web.StreamResponse:
-        transport = request.transport
-        if transport is None or len(self._streams) >= MOST_STREAMS:
-            return _refusal(503, "Too many pages are open.")
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        unsent: asyncio.Queue[bytes] = asyncio.Queue()
-        unsent.put_nowait(self._state)
-        self._streams[unsent] = transport
-        try:
-            await response.prepare(request)
-            while True:
-                message = b": still here\n\n"
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_SECONDS):
-                        message = b"data: %s\n\n" % await unsent.get()
-                async with asyncio.timeout(STALL_SECONDS):
-                    await response.write(message)
-        except (TimeoutError, ConnectionError):
-            transport.abort()
-            return response
-        finally:
-            del self._streams[unsent]
+    async def stream(self, request: web.Request) -> web.StreamResponse:
+        live = self.live
+        if request.transport is None or len(live.states) + len(live.stories) >= MOST_STREAMS:
+            return refusal(503, "Too many pages are open.")
+        live.refresh(even_unwatched=True)
+        asyncio.get_running_loop().call_soon(live.refresh)  # for what is done only while watched
+        stream: Stream = live.states if request.path.startswith("/api") else live.stories
+        return await stream.serve(request, request.transport)
 
     async def scores(self, request: web.Request) -> web.Response:
         after, limit = request.query.get("after", "0"), request.query.get("limit", str(PAGE_SIZE))
         are_numbers = all(n.isascii() and n.isdigit() and len(n) < 16 for n in (after, limit))
         if not are_numbers or not 1 <= int(limit) <= LARGEST_PAGE:
-            return _refusal(400, f"after is a game's id, and limit is from 1 to {LARGEST_PAGE}.")
-        async with self._one_job_at_a_time:
-            page = await self._job("history", (self._folder, int(after), int(limit)))
-        return web.json_response(body=page)
+            return refusal(400, f"after is a game's id, and limit is from 1 to {LARGEST_PAGE}.")
+        asked = (self._folder, int(after), int(limit))
+        return web.json_response(body=await self._history.run("shutbox.history.reports", asked))
+
+    async def season(self, request: web.Request) -> web.Response:
+        regulars, box = await self._regulars(), self.live.box
+        holder = dict(regulars.record_holders).get(box.rules.canonical(), "")
+        records = {"holder": holder, "rules": self._in_words(box.rules), "figures": box.records}
+        return _json({"season": regulars.season, "records": records})
+
+    async def nights(self, request: web.Request) -> web.Response:
+        season: Season = (await self._regulars()).season
+        rows = "".join(f"{night.night},{night.games}\n" for night in reversed(season.nights))
+        headers = {"Content-Disposition": 'attachment; filename="games-per-night.csv"'}
+        return web.Response(text=f"night,games\n{rows}", content_type="text/csv", headers=headers)
 
     async def hall(self, request: web.Request) -> web.Response:
-        async with self._one_job_at_a_time:
-            box = self._latest()
-            basis = (box.rules, box.world.records, box.names, time.monotonic() // HALL_SECONDS)
-            if self._hall[0] != basis:
-                self._hall = basis, await self._job("hall", (self._folder, box.rules))
-        return web.json_response(body=self._hall[1])
-
-    async def _job(self, job: str, request: object) -> bytes:
-        running = asyncio.ensure_future(
-            asyncio.to_thread(jobs.elsewhere, job, msgspec.json.encode(request))
+        played = {str(place): rules for place, rules in enumerate(self._rules_played)}
+        wanted = request.query.get("rules", "all")
+        if wanted != "all" and wanted not in played:
+            return refusal(404, "No games have been played under those rules.")
+        asked = (self._folder, played.get(wanted))
+        hall = msgspec.json.decode(
+            await self._history.run("shutbox.history.hall", asked, self._basis())
         )
-        try:
-            return await asyncio.shield(running)
-        except asyncio.CancelledError:
-            # Keep the turn until the job ends, or hanging up would start any number of them.
-            await asyncio.wait([running])
-            raise
-        except jobs.JobError as error:
-            log.error("the scoreboard cannot read the history: %s", error)
-            raise web.HTTPServiceUnavailable from None
+        found = msgspec.convert(hall["rules"], list[Rules])
+        self._rules_played += [rules for rules in found if rules not in self._rules_played]
+        hall["rules"] = [(self._rules_played.index(each), self._in_words(each)) for each in found]
+        return _json(hall)
 
-    async def name_seats(self, request: web.Request) -> web.Response:
-        try:
-            naming = msgspec.json.decode(await request.read(), type=Naming)
-            seat_names = tuple(map(names.checked, naming.names))
-        except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            return _refusal(400, str(error))
-        match self._gate.check(naming.code):
-            case "locked":
-                refusal = _refusal(429, "Too many wrong codes. Get a new one from the box.")
-                refusal.headers["Retry-After"] = f"{LOCKED_SECONDS:.0f}"
-                return refusal
-            case "wrong":
-                self._post(TimePassed())  # the OLED may have a new code to show
-                return _refusal(403, "That is not the code on the box.")
-        self._post(Named(seat_names))
-        for _ in range(100):  # answer once the box has them, so that the next request sees them
-            if self._latest().names == seat_names:
-                break
-            await asyncio.sleep(0.02)
-        return web.json_response({"names": seat_names})
+    async def _regulars(self) -> Regulars:
+        asked = (self._folder, None)
+        answer = await self._history.run("shutbox.history.season", asked, self._basis())
+        return msgspec.json.decode(answer, type=Regulars)
+
+    def _basis(self) -> object:
+        self.live.refresh()
+        return self.live.edition, time.monotonic() // TABLES_LAST_SECONDS
+
+    def _in_words(self, rules: Rules) -> str:
+        scene = RoomyScene(self.live.box, Recent(), Clock(0))
+        return lobby.rules_in_words(scene, rules)
 
 
-def _refusal(status: int, reason: str) -> web.Response:
-    return web.json_response({"error": reason}, status=status)
+def _json(value: object) -> web.Response:
+    return web.json_response(body=msgspec.json.encode(value))

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -9,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from shutbox.config.schema import Web
-from shutbox.web.routes import Routes
+from shutbox.web.routes import STREAM_PATHS, Routes
 
 log = logging.getLogger(__name__)
 
@@ -31,22 +33,28 @@ _HEADERS = {
 
 
 class _TurnedAway(asyncio.Protocol):
+    """A connection beyond the limit, which is closed at once."""
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
 
 
 class Server:
+    """Runs the routes on an event loop of its own."""
+
     def __init__(self, routes: Routes) -> None:
         self.port: int | None = None
+        self.fault = ""  # why it is not listening
         self._routes = routes
         self._loop = asyncio.new_event_loop()
         self._stopping = asyncio.Event()
         self._time_limits: dict[web.RequestHandler, asyncio.TimerHandle] = {}
 
     def refresh(self) -> None:
-        self._from_another_thread(self._routes.refresh)
+        self._from_another_thread(self._routes.live.refresh)
 
     def stop(self) -> None:
+        self._routes.close()
         self._from_another_thread(self._stopping.set)
 
     def _from_another_thread(self, call: Callable[[], None]) -> None:
@@ -63,7 +71,7 @@ class Server:
         @web.middleware
         async def limited(request: web.Request, handler: Handler) -> web.StreamResponse:
             await request.read()
-            is_stream = request.path == "/api/events"  # that one has limits of its own
+            is_stream = request.path in STREAM_PATHS  # those have limits of their own
             self._limit_time(request.protocol, None if is_stream else ANSWER_SECONDS)
             return await handler(request)
 
@@ -78,7 +86,6 @@ class Server:
             auto_decompress=False,
         )
         await runner.setup()
-        self._routes.refresh()
         listener = None
         while listener is None and not self._stopping.is_set():
             listener = await self._listen(settings, runner)
@@ -99,10 +106,17 @@ class Server:
             return connection
 
         try:
-            listener = await self._loop.create_server(accept, settings.host, settings.port)
-        except (OSError, UnicodeError) as error:
+            if settings.host == "::":  # asyncio would take IPv6 alone, and the OLED shows IPv4
+                where = ("::", settings.port)
+                both = socket.create_server(where, family=socket.AF_INET6, dualstack_ipv6=True)
+                listener = await self._loop.create_server(accept, sock=both)
+            else:
+                listener = await self._loop.create_server(accept, settings.host, settings.port)
+        except (OSError, ValueError) as error:
             place = f"{settings.host} port {settings.port}"
             log.error("no scoreboard on %s, and the game goes on: %s", place, error)
+            code = getattr(error, "errno", None) or 0
+            self.fault = f"{place}: {os.strerror(code) if code > 0 else error}"
             return None
         self.port = listener.sockets[0].getsockname()[1]
         log.info("the scoreboard is on %s port %s", settings.host, self.port)

@@ -3,6 +3,7 @@
 let catalogue = {};
 
 export const byId = (id) => document.getElementById(id);
+export const isTv = () => document.documentElement.classList.contains("tv");
 
 export function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -11,20 +12,62 @@ export function make(tag, className, ...children) {
   return element;
 }
 
-export function _(message, values = {}) {
-  return (catalogue[message] ?? message).replace(/\{(\w+)\}/g, (whole, key) => values[key]);
+export function fill(element, ...children) {
+  element.textContent = "";
+  element.append(...children);
 }
 
-export async function getJson(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
-  return response.json();
+// Rows are lists of cells, and the first cell of each names its row.
+export function table(headings, rows) {
+  const head = make("tr", "", ...headings.map((heading) => make(heading ? "th" : "td", "", heading)));
+  const line = ([name, ...cells]) => make("tr", "", make("th", "", name), ...cells.map((cell) => make("td", "", cell)));
+  return make("table", "", make("thead", "", head), make("tbody", "", ...rows.map(line)));
 }
+
+export const nameOf = (name) => make("bdi", "", name);
+
+export function _(message, values = {}) {
+  return (catalogue[message] || message).replace(/\{(\w+)\}/g, (whole, key) => values[key]);
+}
+
+export function signed(figure) {
+  if (figure === null) return "–";
+  const digits = Math.abs(figure) < 100 ? 1 : 0;
+  const size = Math.abs(figure).toLocaleString(document.documentElement.lang, {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
+  return Math.abs(figure) < 0.05 ? size : (figure > 0 ? "+" : "−") + size;
+}
+
+export function dated(night) {
+  const style = { weekday: "short", day: "numeric", month: "short", year: "numeric" };
+  return new Date(`${night}T12:00`).toLocaleDateString(document.documentElement.lang, style);
+}
+
+export const periods = () => ({
+  tonight: _("Tonight"),
+  week: _("This week"),
+  month: _("This month"),
+  all_time: _("All time"),
+});
 
 export async function speak(language) {
-  catalogue = await getJson("/page/words");
+  catalogue = await (await fetch("/page/words")).json();
   document.documentElement.lang = language;
   for (const element of document.querySelectorAll("[data-words]")) {
     element.textContent = _(element.dataset.words);
+  }
+}
+
+// Names, fonts and screens are all unknown, so whatever is too big for its box is shrunk to fit.
+export function fitAll() {
+  for (const box of document.querySelectorAll(".fit")) {
+    const spills = () => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+    box.style.fontSize = "";
+    for (let size = parseFloat(getComputedStyle(box).fontSize); spills() && size > 6; ) {
+      size *= 0.93;
+      box.style.fontSize = `${size}px`;
+    }
   }
 }

@@ -1,60 +1,51 @@
-// Follows the box, and finds it again after a power cut.
+// The box decides what to say. This lays it out for a TV, or for a phone.
 
-import { byId, speak } from "/dom.js";
-import { showGame } from "/game.js";
-import { showHall } from "/hall.js";
-import { showSeats } from "/naming.js";
+import { follow } from "/box.js";
+import { byId, fitAll, isTv, speak } from "/dom.js";
+import { showForms, withdrawAnswer } from "/forms.js";
+import { refreshSlides, showSide } from "/side.js";
+import { showStage } from "/stage.js";
+import { refreshTables } from "/tables.js";
 
-const SILENCE_MS = 25000; // the box speaks at least every ten seconds
-const RETRY_MS = 2000;
-const HALL_MS = 5 * 60000;
+const TABLES_MS = 10 * 60000; // a night has to end, even if nothing else changes
+let before;
 
-// Not EventSource, which hides the heartbeat and so never notices a box that was unplugged.
-async function* states() {
-  const hangUp = new AbortController();
-  let silence;
-  const heard = () => {
-    clearTimeout(silence);
-    silence = setTimeout(() => hangUp.abort(), SILENCE_MS);
-  };
-  try {
-    heard();
-    const response = await fetch("/api/events", { signal: hangUp.signal });
-    const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
-    let unfinished = "";
-    for (let piece; !(piece = await reader.read()).done; heard()) {
-      const lines = (unfinished + decoder.decode(piece.value, { stream: true })).split("\n");
-      unfinished = lines.pop();
-      for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));
-    }
-  } finally {
-    clearTimeout(silence);
-    hangUp.abort();
-  }
+const refresh = () => (isTv() ? refreshSlides() : refreshTables());
+
+function chooseLayout() {
+  const isWide = window.innerWidth >= 900 && window.innerWidth >= (4 / 3) * window.innerHeight;
+  const asked = location.pathname;
+  const wasTv = isTv();
+  document.documentElement.classList.toggle("tv", asked === "/tv" || (asked === "/" && isWide));
+  if (before && wasTv !== isTv()) refresh();
+  fitAll();
 }
 
-const refreshHall = () => showHall().catch(console.warn);
-const hallKey = (state) => JSON.stringify([state.winners, state.names, state.language, state.phase === "menu"]);
-
-async function follow() {
-  let before;
-  for await (const state of states()) {
-    if (state.language !== before?.language) await speak(state.language);
-    byId("offline").hidden = true;
-    showGame(state, before);
-    showSeats(state);
-    if (!before || hallKey(state) !== hallKey(before)) refreshHall();
-    before = state;
-  }
+async function show(story) {
+  const isNew = !before || story.language !== before.language;
+  if (isNew) await speak(story.language);
+  if (!byId("offline").hidden) withdrawAnswer();
+  byId("offline").hidden = true;
+  document.querySelector("main").hidden = false;
+  document.querySelector("main").className = story.moment;
+  showStage(story, before);
+  showSide(story);
+  showForms(story);
+  fitAll();
+  if (isNew || story.edition !== before.edition) refresh();
+  before = story;
 }
 
-async function followForEver() {
-  for (;;) {
-    await follow().catch(console.warn);
-    byId("offline").hidden = false;
-    await new Promise((resume) => setTimeout(resume, RETRY_MS));
-  }
+function lost() {
+  byId("offline").hidden = false;
+  before = undefined;
 }
 
-setInterval(refreshHall, HALL_MS);
-followForEver();
+// Older browsers run modules too, so ask for something that came in 76.
+if (Promise.allSettled) {
+  byId("too-old").remove();
+  window.addEventListener("resize", chooseLayout);
+  chooseLayout();
+  setInterval(refresh, TABLES_MS);
+  follow(show, lost);
+}

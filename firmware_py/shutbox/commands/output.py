@@ -1,0 +1,28 @@
+"""Printing for people: a console, and a bar chart."""
+
+from collections.abc import Mapping
+
+import rich.console
+from rich.bar import Bar
+from rich.table import Table
+
+
+class Console(rich.console.Console):
+    """Rich's own exits with status 1 when its reader leaves, as `head` does."""
+
+    def __init__(self) -> None:
+        super().__init__(highlight=False)
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def bar_chart(values: Mapping[str, float], figure: str) -> Table:
+    chart = Table.grid(padding=(0, 2), pad_edge=True)
+    chart.add_column(justify="right")
+    chart.add_column(justify="right")
+    chart.add_column()
+    tallest = max(values.values()) or 1
+    for label, value in values.items():
+        chart.add_row(label, figure.format(value), Bar(tallest, 0, value, width=40, color="cyan"))
+    return chart

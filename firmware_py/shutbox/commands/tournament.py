@@ -1,0 +1,72 @@
+"""`shutbox tournament`: start a knockout night, or see how the latest one stands."""
+
+import json
+import time
+from itertools import groupby
+from pathlib import Path
+from random import SystemRandom
+
+import msgspec
+from msgspec.structs import replace
+
+from shutbox.commands import flags as shared
+from shutbox.commands.flags import Flags, Parser
+from shutbox.config import loading
+from shutbox.errors import ShutboxError, UsageError
+from shutbox.game import tournament
+from shutbox.game.names import BadNameError
+from shutbox.public import TournamentReport
+from shutbox.referee.regulars import Regulars
+from shutbox.store import changing, reading, tournaments
+
+
+def add_flags(parser: Parser) -> None:
+    parser.add_data()
+    parser.add_argument("--start", nargs="+", metavar="NAME", help="draw one for these entrants")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--seed", type=int, metavar="N", help="the same draw every time")
+
+
+def main(flags: Flags) -> int:
+    loading.load(flags.config, flags.set)
+    folder = shared.data_folder(flags)
+    if flags.start:
+        seed = SystemRandom().randrange(2**53) if flags.seed is None else flags.seed % 2**53
+        _start(folder, flags.start, seed)
+    with reading.history(folder) as database:
+        night = tournaments.latest(database.session(), database.last_game())
+    report = TournamentReport.of(night, night.entrants) if night else TournamentReport([], [], None)
+    if flags.json:
+        print(json.dumps(msgspec.to_builtins(report)))
+    elif night is None:
+        print("There has been no knockout night. Start one: shutbox tournament --start NAME...")
+    else:
+        _print(report, is_closed=night.is_closed)
+    return 0
+
+
+def _start(folder: Path, typed: list[str], seed: int) -> None:
+    try:
+        Regulars().entrants(typed, hidden=())  # most mistakes show before the folder is touched
+        with changing.editing(folder) as database, database.transaction():
+            session, game = database.session(), database.last_game()
+            if (earlier := tournaments.latest(session, game)) and earlier.due is not None:
+                fix = "Finish it, or end it at the box: hold the button for 5 s between heats."
+                raise ShutboxError("a knockout night is under way", fix=fix)
+            known = {key: player.name for key, player in database.players().items()}
+            night = tournament.drawn(Regulars(known).entrants(typed, session.hidden), seed)
+            started = tournaments.with_new(session, game, night, int(time.time()))
+            # The last final leaves the table, or it could be taken back after it had been counted.
+            database.put_session(started if session.heat is None else replace(started, game=None))
+    except BadNameError as error:
+        raise UsageError(f"--start: {error}") from None
+
+
+def _print(report: TournamentReport, *, is_closed: bool) -> None:
+    for number, heats in groupby(report.heats, lambda heat: heat.round):
+        print(f"Round {number}")
+        for heat in heats:
+            result = f": won by {heat.winners[0]}" if heat.winners else ""
+            print(f"  {', '.join(heat.names)}{result}")
+    if report.champion or is_closed:
+        print(f"Champion: {report.champion}" if report.champion else "It was ended early.")

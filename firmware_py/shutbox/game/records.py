@@ -1,0 +1,91 @@
+"""What a game adds to the records, and which of them a lone player can still beat."""
+
+from math import ceil
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from shutbox.game.dice import Throw
+from shutbox.game.match import Match
+from shutbox.game.rules import Rules
+from shutbox.game.turn import Turn
+from shutbox.game.variants import VARIANTS
+
+
+class Records(Struct, frozen=True):
+    """What a box has seen under one set of rules."""
+
+    best: int | None = None
+    shut_boxes: int = 0
+    games: int = 0
+    fewest_throws: int | None = None  # to shut the box
+    streak: int = 0  # the games alone, up to the latest, in which the box was shut
+    longest_streak: int = 0
+
+
+class Target(NamedTuple):
+    """Something for a lone player to go for."""
+
+    kind: Literal["tonight", "record", "throws", "streak", "first", "shut"]
+    to_beat: int = 0  # a score, a number of throws or a number of games
+
+
+def sets_records(match: Match) -> bool:
+    return bool(match.winners) and match.setup.refereed and not match.setup.hinted
+
+
+def record_score(match: Match, seat: int) -> int | None:
+    """The figure that a seat offers to the records.
+
+    Over a fixed number of rounds it is the total, and a win by shutting the box is 0. The other
+    formats run until the totals are high, so there it is the best turn.
+    """
+    scores = match.scores(seat)
+    if not scores or match.setup.is_house(seat) or not sets_records(match):
+        return None
+    if match.rules.format != "rounds":
+        return min(scores)
+    if match.rules.shut_wins and 0 in scores:
+        return 0
+    return match.total(seat) if len(match.counted_scores(seat)) == match.rules.rounds else None
+
+
+def best_score(match: Match) -> int | None:
+    offered = (record_score(match, seat) for seat in match.seats)
+    return min((score for score in offered if score is not None), default=None)
+
+
+def shutting_turns(match: Match) -> list[Turn]:
+    """Those that count for the records."""
+    if not sets_records(match):
+        return []
+    return [turn for turn in match.turns if not turn.open and not match.setup.is_house(turn.seat)]
+
+
+def fewest_throws(match: Match) -> int | None:
+    return min((len(turn.steps) for turn in shutting_turns(match)), default=None)
+
+
+def target(
+    rules: Rules, records: Records, tonight: int | None, *, total: int = 0, throws: int = 0
+) -> Target:
+    """The easiest that is still open to a player with that `total`, `throws` into a turn."""
+    so_far = total if rules.format == "rounds" else 0
+    if tonight is not None and tonight > so_far and tonight != records.best:
+        return Target("tonight", tonight)
+    if records.best is not None and records.best > so_far:
+        return Target("record", records.best)
+    if tonight is None and not records.best:
+        return Target("first")
+    if tonight != 0:
+        return Target("shut")
+    fewest = records.fewest_throws
+    if fewest is not None and fewest > max(throws, fewest_possible(rules)):
+        return Target("throws", fewest)
+    return Target("streak", max(1, records.longest_streak))
+
+
+def fewest_possible(rules: Rules) -> int:
+    """No throw takes more than 12 points, or more tiles than the variant lets one move have."""
+    most_tiles = max(len(move) for move in VARIANTS[rules.variant].moves(Throw.of(6, 6)))
+    return max(ceil(sum(rules.start) / 12), ceil(len(rules.start) / most_tiles))

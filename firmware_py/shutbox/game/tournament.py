@@ -1,0 +1,128 @@
+"""A knockout night: heats of up to four, whose winners go on until one is left.
+
+Entrants are known by their place in `entrants`. Every change ends in `_moved_on`, which gives
+walkovers and draws the next round, so a tournament always has either a heat due or a champion.
+"""
+
+from itertools import pairwise
+from math import ceil
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+FEWEST_ENTRANTS, MOST_ENTRANTS = 3, 64
+HEAT_SIZE = 4
+
+
+class Heat(Struct, frozen=True):
+    """One game of a round."""
+
+    round: int
+    entrants: tuple[int, ...]  # as drawn, so with any who did not show
+    winner: int | None = None
+
+
+class Tournament(Struct, frozen=True):
+    """One night's knockout, as it stands."""
+
+    entrants: tuple[str, ...]
+    seed: int  # every draw follows from it, so a power cut cannot change one
+    heats: tuple[Heat, ...] = ()
+    absent: tuple[int, ...] = ()
+    is_closed: bool = False  # it was ended early, or its champion has been shown
+
+    @property
+    def due(self) -> int | None:
+        """The place in `heats` of the next to be played."""
+        waiting = (place for place, heat in enumerate(self.heats) if heat.winner is None)
+        return None if self.is_closed else next(waiting, None)
+
+    @property
+    def champion(self) -> int | None:
+        last = self.heats[-1]
+        return last.winner if len(self.round_of(last)) == 1 else None
+
+    def round_of(self, heat: Heat) -> list[Heat]:
+        return [other for other in self.heats if other.round == heat.round]
+
+    def playing(self, place: int) -> list[int]:
+        """Those of a heat who are here, by seat."""
+        return [entrant for entrant in self.heats[place].entrants if entrant not in self.absent]
+
+
+def drawn(entrants: tuple[str, ...], seed: int) -> Tournament:
+    return _with_round(Tournament(entrants, seed), 1, list(range(len(entrants))))
+
+
+def with_result(tournament: Tournament, place: int, winning_seat: int) -> Tournament:
+    return _moved_on(_with_winner(tournament, place, tournament.playing(place)[winning_seat - 1]))
+
+
+def with_no_show(tournament: Tournament, entrant: int) -> Tournament:
+    """Put out someone who is in the heat that is due."""
+    return _moved_on(replace(tournament, absent=(*tournament.absent, entrant)))
+
+
+def open_heats(tournament: Tournament, being_played: int | None) -> list[int]:
+    """Those that a late entrant could be drawn into."""
+    if tournament.is_closed or len(tournament.entrants) == MOST_ENTRANTS:
+        return []
+    heats = enumerate(tournament.heats)
+    return [n for n, heat in heats if heat.round == 1 and heat.winner is None and n != being_played]
+
+
+def with_late_entrant(tournament: Tournament, name: str, being_played: int | None) -> Tournament:
+    """They join the smallest heat that has not begun. If all are full, those are dealt again."""
+    places, heats = open_heats(tournament, being_played), list(tournament.heats)
+    late = len(tournament.entrants)
+    smallest = min(reversed(places), key=lambda place: len(heats[place].entrants))
+    if len(heats[smallest].entrants) < HEAT_SIZE:
+        heats[smallest] = Heat(1, (*heats[smallest].entrants, late))
+    else:
+        waiting = [entrant for place in places for entrant in heats[place].entrants]
+        *dealt, extra = _dealt(1, [*waiting, late])
+        for place, heat in zip(places, dealt, strict=True):
+            heats[place] = heat
+        heats.append(extra)
+    return _moved_on(replace(tournament, entrants=(*tournament.entrants, name), heats=tuple(heats)))
+
+
+def _moved_on(tournament: Tournament) -> Tournament:
+    if (place := tournament.due) is not None:
+        here = tournament.playing(place) or tournament.heats[place].entrants[:1]
+        return tournament if len(here) > 1 else _moved_on(_with_winner(tournament, place, here[0]))
+    last = tournament.heats[-1]
+    winners = [heat.winner for heat in tournament.round_of(last) if heat.winner is not None]
+    if tournament.is_closed or len(winners) == 1:
+        return tournament
+    return _moved_on(_with_round(tournament, last.round + 1, winners))
+
+
+def _with_winner(tournament: Tournament, place: int, winner: int) -> Tournament:
+    heats = list(tournament.heats)
+    heats[place] = replace(heats[place], winner=winner)
+    return replace(tournament, heats=tuple(heats))
+
+
+def _with_round(tournament: Tournament, number: int, entrants: list[int]) -> Tournament:
+    def lot(entrant: int) -> int:
+        return _scrambled(_scrambled(_scrambled(tournament.seed) + number) + entrant)
+
+    return replace(
+        tournament, heats=(*tournament.heats, *_dealt(number, sorted(entrants, key=lot)))
+    )
+
+
+def _scrambled(number: int) -> int:
+    """The SplitMix64 function. hashlib would do, but loading it costs the daemon megabytes."""
+    number = (number + 0x9E3779B97F4A7C15) % 2**64
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        number = (number ^ number >> shift) * factor % 2**64
+    return number ^ number >> 31
+
+
+def _dealt(number: int, entrants: list[int]) -> list[Heat]:
+    """As few heats as will hold them, in sizes that differ by one at most."""
+    count = ceil(len(entrants) / HEAT_SIZE)
+    ends = [ceil(len(entrants) * heat / count) for heat in range(count + 1)]
+    return [Heat(number, tuple(entrants[first:end])) for first, end in pairwise(ends)]

@@ -1,0 +1,1 @@
+"""Reports on stored games: each game with its luck and skill, and the hall of fame."""

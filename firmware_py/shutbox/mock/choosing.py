@@ -1,0 +1,173 @@
+"""The shortest way through the menu to an item, found by trying gestures on the referee."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from operator import eq
+from typing import NamedTuple, get_args
+
+from shutbox.config.values import BadValueError, known_key, parse
+from shutbox.errors import UsageError, quoted, suggest
+from shutbox.game.names import folded
+from shutbox.mock.rig import Rig
+from shutbox.referee import menu
+from shutbox.referee.menu_items import (
+    AreYouSure,
+    Back,
+    Card,
+    Command,
+    CommandName,
+    Group,
+    Item,
+    ReadingName,
+    Setting,
+    TileSwitch,
+    Value,
+)
+from shutbox.referee.menu_layout import MAIN, items
+from shutbox.referee.modes import InMenu, MenuPlace
+from shutbox.referee.state import Box
+
+PAGES = (*get_args(ReadingName), "how-to-play", "scoreboard", "switch-test")
+COMMANDS = [
+    name for name in get_args(CommandName) if name not in ("start-tournament", "undo-entrant")
+]
+TAP, HOLD, LONG_HOLD, SHORTCUT = 0.1, 1.0, 3.5, 5.5
+PAUSE = 0.1
+
+
+class Gesture(NamedTuple):
+    """A press of some seconds, or else a tile that is flipped and put back."""
+
+    seconds: float = 0
+    tile: int = 0
+
+    @property
+    def cost(self) -> int:
+        return 2 if self.tile else 1
+
+
+Way = tuple[Gesture, ...]
+Wanted = Callable[[Item], bool]
+
+
+def choose(rig: Rig, text: str) -> int:
+    """Gives the number of presses and flips that it took."""
+    goals, taken = _goals(rig.daemon.box, text), 0
+    if goals:
+        rig.wait(max(0, rig.daemon.box.ignore_presses_until - rig.now) + PAUSE)
+    if goals and rig.daemon.box.is_dark:
+        taken += _make(rig, (Gesture(TAP),))
+    for wanted in goals:
+        if (way := _shortest(rig.daemon.box, wanted)) is None:
+            fix = "See docs/mock.md for when each item is there."
+            raise UsageError(f"the menu does not offer {quoted(text)} just now. {fix}")
+        taken += _make(rig, way)
+    if "=" in text and isinstance(rig.daemon.box.mode, InMenu):
+        taken += _make(rig, (Gesture(LONG_HOLD),))
+    return taken
+
+
+def _goals(box: Box, text: str) -> list[Wanted]:
+    if "=" in text:
+        return _setting(box, *text.split("=", 1))
+    typed, _, whom = text.partition(" ")
+    name, whom = typed.lower().replace("_", "-"), whom.strip()
+    if name not in (known := (*COMMANDS, *PAGES)):
+        raise UsageError(f"the menu has no item {quoted(text)}. {suggest(name, known)}")
+    if name == "drop-player" and not whom and box.match:
+        whom = str(box.match.seat)
+
+    def is_it(item: Item) -> bool:
+        if isinstance(item, Command):
+            ways_to_say = [*filter(None, (item.person, str(item.seat or "")))] or [""]
+            return item.name == name and folded(whom) in map(folded, ways_to_say)
+        return isinstance(item, Group) and item.name == name and not whom
+
+    return [is_it]
+
+
+def _setting(box: Box, typed_key: str, typed: str) -> list[Wanted]:
+    try:
+        key = known_key(typed_key)
+        value = parse(key, typed.strip().strip("\"'"))
+    except BadValueError as error:
+        raise UsageError(f"{quoted(typed_key.strip())[1:-1]}: {error}") from None
+    if key == "box.broken_tiles":
+        to_mark = sorted(box.broken.symmetric_difference(value))
+        return [partial(eq, TileSwitch(tile, number=tile)) for tile in to_mark]
+    settings = box.next_settings
+    if key == "box.language" and value == settings.box.language:
+        return []
+
+    def sets_it(item: Item) -> bool:
+        """An item that is about another setting will do only if it leaves that one alone."""
+        if not isinstance(item, Value) or (key, value) not in item.changes.items():
+            return False
+        return item.key == key or settings.get(item.key) == item.value
+
+    return [sets_it]
+
+
+def _shortest(box: Box, wanted: Wanted) -> Way | None:
+    """Of ways that are equally short, the one with the fewest flips."""
+    if not _leads_to(box, MAIN, wanted):
+        return None
+    order = count()
+    queue: list[tuple[int, int, int, Way, Box | None]] = [(0, 0, next(order), (), box)]
+    seen: set[MenuPlace | None] = set()
+    while queue:
+        cost, _, _, way, here = heapq.heappop(queue)
+        if here is None:
+            return way
+        place = here.mode.place if isinstance(here.mode, InMenu) else None
+        if place in seen:
+            continue
+        seen.add(place)
+        for gesture, picked, there in _gestures(here, wanted):
+            in_menu = there.mode if isinstance(there.mode, InMenu) else None
+            is_asking = in_menu is not None and isinstance(in_menu.place.page, AreYouSure)
+            is_there = picked is not None and wanted(picked) and not is_asking
+            longer, total = (*way, gesture), cost + gesture.cost
+            if is_there or in_menu:
+                heapq.heappush(
+                    queue, (total, -len(longer), next(order), longer, None if is_there else there)
+                )
+    return None
+
+
+def _leads_to(box: Box, item: Item, wanted: Wanted) -> bool:
+    below = items(box, item) if isinstance(item, Group | Setting) else ()
+    return wanted(item) or any(_leads_to(box, each, wanted) for each in below)
+
+
+def _gestures(box: Box, wanted: Wanted) -> Iterator[tuple[Gesture, Item | None, Box]]:
+    """Each that could help, the item that it picks, and the box after it."""
+    in_menu = box.mode
+    if not isinstance(in_menu, InMenu):
+        opened = menu.opened(box).box
+        yield Gesture(LONG_HOLD), None, opened
+        assert isinstance(opened.mode, InMenu)
+        yield Gesture(SHORTCUT), menu.shortcut(box), menu.at_shortcut(opened, opened.mode).box
+        return
+    yield Gesture(TAP), None, menu.moved(box, in_menu, 1).box
+    item = menu.current_item(box, in_menu)
+    if isinstance(item, Back | Card) or _leads_to(box, item, wanted):
+        yield Gesture(HOLD), item, menu.chosen(box, in_menu).box
+    for tile, item in menu.by_tile(box, in_menu).items():
+        if _leads_to(box, item, wanted):
+            picked = None if isinstance(item, TileSwitch) else item
+            yield Gesture(tile=tile), picked, menu.tile_moved(box, in_menu, tile, down=True).box
+
+
+def _make(rig: Rig, way: Way) -> int:
+    for seconds, tile in way:
+        if not tile:
+            rig.press(seconds)
+            rig.wait(PAUSE)
+            continue
+        for _ in range(2):
+            rig.set_tile(tile, down=not rig.is_down(tile))
+            rig.wait(PAUSE)
+    return sum(gesture.cost for gesture in way)

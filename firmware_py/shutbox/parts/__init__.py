@@ -1,0 +1,1 @@
+"""What the loop drives: one file for each part. `assembly.py` lists them."""

@@ -1,0 +1,51 @@
+"""The two parts that only `shutbox run` has: systemd's watchdog, and the power switch."""
+
+import os
+from collections.abc import Callable, Sequence
+from math import inf
+
+from shutbox.devices import system
+from shutbox.parts.part import Inbox, Part
+from shutbox.referee.effects import Effect, PowerOff
+from shutbox.referee.events import PowerOffFailed
+from shutbox.referee.state import Box
+
+
+class Watchdog(Part):
+    """Fed by the loop itself, so that a loop that hangs is restarted."""
+
+    def __init__(self) -> None:
+        microseconds = os.environ.get("WATCHDOG_USEC", "")
+        self._period = int(microseconds) / 1e6 if microseconds.isdigit() else inf
+        self._fed_at: float | None = None
+
+    @property
+    def deadline(self) -> float:
+        return inf if self._fed_at is None else self._fed_at + self._period / 3
+
+    def work(self, now: float) -> None:
+        if self._fed_at is None:
+            system.notify("READY=1")
+            self._fed_at = now
+        elif now >= self._fed_at + self._period / 8:  # early, which spares a wake-up of its own
+            system.notify("WATCHDOG=1")
+            self._fed_at = now
+
+
+class PowerSwitch(Part):
+    """It comes after the display, so "Good night" is on the panel before it acts."""
+
+    def __init__(self, inbox: Inbox, stop: Callable[[], None], *, may_power_off: bool) -> None:
+        self._inbox, self._stop, self._may_power_off = inbox, stop, may_power_off
+        self._is_asked = False
+
+    def handle(self, box: Box, effects: Sequence[Effect]) -> None:
+        self._is_asked = self._is_asked or PowerOff() in effects
+
+    def work(self, now: float) -> None:
+        if self._is_asked:
+            self._is_asked = False
+            if not self._may_power_off or system.power_off():
+                self._stop()
+            else:
+                self._inbox.post(PowerOffFailed())

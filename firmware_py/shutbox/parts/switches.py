@@ -1,0 +1,78 @@
+"""The button and the tiles, as a part."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from math import inf
+
+from gpiozero import Factory
+
+from shutbox.config.schema import Settings
+from shutbox.devices.switches import Switch, claim_switches
+from shutbox.parts.part import Inbox, Part, Upcoming
+from shutbox.referee.debounce import Edge
+from shutbox.referee.effects import Effect
+from shutbox.referee.state import DARK_AFTER, Box
+
+# With the longest debounce, a lost edge heals within 4 s.
+REREAD_SECONDS = 3.9
+
+
+class Switches(Part):
+    """Posts each edge. Unless the box is dark, it also reads the pins, in case one was lost."""
+
+    is_essential = True
+
+    def __init__(self, settings: Settings, pins: Factory, inbox: Inbox) -> None:
+        self._settings, self._pins, self._inbox = settings, pins, inbox
+        self._switches: list[Switch] = []
+        self._claimed = ExitStack()
+        self._read_at, self._dark_at = inbox.clock(), inf
+        self._posting = threading.Lock()
+        self._edges, self._last_edge_at = 0, -inf
+
+    @property
+    def deadline(self) -> float:
+        due = self._read_at + REREAD_SECONDS
+        return due if due < self._dark_at else inf
+
+    def handle(self, box: Box, effects: Sequence[Effect]) -> None:
+        self._dark_at = box.touched_at + DARK_AFTER
+
+    def open(self) -> None:
+        claiming = claim_switches(self._settings, self._pins, self._post)
+        self._switches = [self._claimed.enter_context(closing(switch)) for switch in claiming]
+
+    def levels(self) -> list[bool]:
+        """Whether the button, and then each tile, is down."""
+        return [switch.read().down for switch in self._switches]
+
+    def collect(self) -> None:
+        if deliver_edges := getattr(self._pins, "deliver_edges", None):
+            deliver_edges()
+
+    def expect(self, upcoming: Upcoming) -> None:
+        if upcoming.may_throw:  # so that the throw is judged against the true levels
+            self._read(upcoming.seen_at)
+
+    def work(self, now: float) -> None:
+        if now >= self.deadline:
+            self._read(now)
+
+    def close(self) -> None:
+        self._claimed.close()
+
+    def _post(self, edge: Edge, age: float) -> None:
+        with self._posting:
+            self._edges += 1
+            self._last_edge_at = max(self._last_edge_at, self._inbox.clock() - age)
+            self._inbox.post(edge, self._last_edge_at)
+
+    def _read(self, at: float) -> None:
+        """If a switch moves meanwhile, the levels are dropped: they might undo its edge."""
+        self._read_at, edges = at, self._edges
+        levels = [switch.read() for switch in self._switches]
+        self.collect()
+        with self._posting:
+            for level in levels if self._edges == edges else ():
+                self._inbox.post(level, at)

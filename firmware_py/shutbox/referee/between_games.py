@@ -1,0 +1,155 @@
+"""What lasts from one game to the next: who is at the table, their tally, and tonight's best."""
+
+from math import inf
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from shutbox.game import play, records
+from shutbox.game.match import Match, Setup
+from shutbox.referee import effects, knockout_night
+from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.modes import GameOver, Lobby, Marks, mode_for
+from shutbox.referee.state import DARK_AFTER, Box
+
+# A Pi with no network does not know the time of day. So a night lasts until the box is switched
+# off, or nobody has touched it for this long.
+NIGHT_ENDS_AFTER = 6 * 3600.0
+
+Each = TypeVar("Each")
+
+
+def start_game(box: Box) -> Reaction:
+    if knockout_night.champion(box) is not None:
+        return knockout_night.close(box)
+    started = _with_heat(box) if box.heat_entrants else _with_new_game(box)
+    return happened(started, effects.GameStarted())
+
+
+def _with_heat(box: Box) -> Box:
+    """Someone has to go through, so a tie is played off. The house takes no part."""
+    assert box.tournament
+    rules, is_refereed = replace(box.rules, ties="playoff"), box.settings.dice_source.is_refereed
+    match = play.begin(Setup(rules, len(box.heat_entrants), refereed=is_refereed))
+    return replace(box, mode=mode_for(match, box.now), heat=box.tournament.due)
+
+
+def can_recount(box: Box) -> bool:
+    """Not where some tiles start shut, since flipping those is no count."""
+    match = box.match
+    is_roll_off = match is not None and not match.rounds and not match.log and not box.heat_entrants
+    return is_roll_off and len(box.rules.start) == box.rules.tiles
+
+
+def recount(box: Box, people: int) -> Reaction:
+    assert box.match
+    setup = replace(box.match.setup, seats=people + box.match.setup.house)
+    return happened(_with_game(replace(box, people=people), setup), effects.Recounted())
+
+
+def _with_new_game(box: Box) -> Box:
+    chosen = box.settings.box
+    is_refereed = box.settings.dice_source.is_refereed
+    is_easy = chosen.house and chosen.house_level == "easy"
+    return _with_game(
+        box, Setup(box.rules, box.seats, chosen.house, is_refereed, easy_house=is_easy)
+    )
+
+
+def _with_game(box: Box, setup: Setup) -> Box:
+    fresh = (0,) * setup.seats if setup.seats > 1 else ()
+    wins = box.wins if len(box.wins) == setup.seats else fresh
+    return replace(box, mode=mode_for(play.begin(setup), box.now), wins=wins)
+
+
+def game_ended(box: Box, match: Match) -> Box:
+    before = Marks(box.records, box.tonight)
+    names = tuple(box.seat_name(seat) for seat in range(1, match.setup.people + 1))
+    offered = [each for each in (box.tonight, records.best_score(match)) if each is not None]
+    ended = replace(box, mode=GameOver(match, names, before), may_be_abandoned=False)
+    return with_tonight(ended, min(offered, default=None))
+
+
+def with_tonight(box: Box, best: int | None) -> Box:
+    rules = box.rules.canonical()
+    others = {key: score for key, score in box.best_tonight.items() if key != rules}
+    return replace(box, best_tonight=others if best is None else others | {rules: best})
+
+
+def tally(box: Box) -> tuple[int, ...]:
+    """Each seat's wins at this table, with the game that is on it. A tie is a win for each."""
+    match, wins = box.match, list(box.wins)
+    if box.heat_entrants:
+        return ()
+    if match is None or not wins:
+        return box.wins if len(wins) == box.seats else ()
+    for late in match.late:
+        wins.insert(late.seat - 1, 0)
+    return tuple(won + (seat in match.winners) for seat, won in enumerate(wins, start=1))
+
+
+def to_lobby(box: Box) -> Reaction:
+    """The next game is for those who stayed to the end of this one."""
+    match, table = box.match, box.table
+    lobby = replace(box, mode=Lobby(), may_be_abandoned=False, is_friendly=False, heat=None)
+    if box.heat is not None:
+        after_the_heat = replace(lobby, tournament=knockout_night.as_it_stands(box))
+        return happened(after_the_heat, effects.LobbyOpened())
+    lobby = replace(lobby, wins=tally(box))
+    if match and (match.late or match.dropped):
+        lobby = replace(
+            lobby,
+            people=match.setup.people - len(match.dropped),
+            names=_of_those_who_stayed(match, box.names) if _has_its_names(box) else box.names,
+            wins=_of_those_who_stayed(match, lobby.wins),
+        )
+    if isinstance(table, GameOver) and set(box.down) - box.broken == {table.last_flipped}:
+        lobby = replace(lobby, people=table.last_flipped)
+    opened = happened(lobby, effects.LobbyOpened())
+    if not box.may_be_abandoned:
+        return opened
+    newcomers = box.names if box.is_newly_named else ()
+    return opened.then(_emptied).then(lambda box: happened(replace(box, names=newcomers)))
+
+
+def _has_its_names(box: Box) -> bool:
+    """False once other names have been given for the game after the one on the table."""
+    return all(
+        name == box.seat_name(seat) for seat, name in enumerate(box.names[: box.seats], start=1)
+    )
+
+
+def _of_those_who_stayed(match: Match, by_seat: tuple[Each, ...]) -> tuple[Each, ...]:
+    return tuple(each for seat, each in enumerate(by_seat, start=1) if seat not in match.dropped)
+
+
+def touched(box: Box) -> Reaction:
+    awake = replace(box, touched_at=box.now)
+    if not box.is_dark:
+        return happened(awake)
+    if box.now >= box.touched_at + NIGHT_ENDS_AFTER:
+        awake = replace(awake, best_tonight={})
+    return happened(
+        replace(awake, may_be_abandoned=box.in_game, is_newly_named=False),
+        effects.Woken(),
+        effects.AddUp(),
+    )
+
+
+def table_clears_at(box: Box) -> float:
+    """A box that goes dark between games has been left, and the next to play are other people."""
+    has_company = box.names or box.length or box.wins or box.entering
+    return (
+        box.touched_at + DARK_AFTER
+        if has_company and not box.in_game and not knockout_night.is_on(box)
+        else inf
+    )
+
+
+def clear_table(box: Box) -> Reaction:
+    """A named game leaves the table too, or the next names would be given to it."""
+    return to_lobby(box).then(_emptied) if box.names else _emptied(box)
+
+
+def _emptied(box: Box) -> Reaction:
+    return happened(replace(box, names=(), length={}, wins=(), entering=()), effects.TableLeft())

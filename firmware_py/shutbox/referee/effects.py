@@ -1,0 +1,234 @@
+"""What the referee says has happened, and what it asks for. The parts follow these."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from shutbox.game.dice import Throw
+from shutbox.game.match import Match, SeatChange
+from shutbox.game.turn import Turn
+from shutbox.referee.menu_items import Page, Value
+from shutbox.referee.state import Box
+
+
+class Effect(Struct, frozen=True):
+    """One such thing."""
+
+
+class Reaction(NamedTuple):
+    """The box after an event, and the effects that led there, in order."""
+
+    box: Box
+    effects: tuple[Effect, ...] = ()
+
+    def then(self, step: Callable[[Box], "Reaction"]) -> "Reaction":
+        box, effects = step(self.box)
+        return Reaction(box, self.effects + effects)
+
+
+def happened(box: Box, *effects: Effect) -> Reaction:
+    return Reaction(box, effects)
+
+
+# Requests.
+
+
+class RollDice(Effect, frozen=True):
+    """The loop answers with `DiceRolled`."""
+
+    count: int
+
+
+class DrawLots(Effect, frozen=True):
+    """The loop answers with `LotsDrawn`."""
+
+
+class AddUp(Effect, frozen=True):
+    """The tables may be out of date. The answer is `RegularsChanged`."""
+
+
+class SaveFirst(Effect, frozen=True):
+    """The store answers with `Saved` once this is on the card, or cannot be."""
+
+    match: Match
+
+
+class PowerOff(Effect, frozen=True):
+    """Shut down was chosen in the menu."""
+
+
+# Changes to the game that are saved after they are shown.
+
+
+class GameChanged(Effect, frozen=True):
+    """The game on the table has changed, and nobody waits for the card."""
+
+
+class GameStarted(GameChanged, frozen=True):
+    """A new game is on the table."""
+
+
+class Recounted(GameChanged, frozen=True):
+    """The number of players was put right before the first throw."""
+
+
+class TilesSet(GameChanged, frozen=True):
+    """The tiles have reached their start position, so the turn begins."""
+
+
+class TakenBack(GameChanged, frozen=True):
+    """The last real throw, or the last turn with table dice, no longer counts."""
+
+
+class HintsUsed(GameChanged, frozen=True):
+    """From now on the game can set no record."""
+
+
+class SeatsNamed(GameChanged, frozen=True):
+    """The names at the table have changed."""
+
+
+# The course of a game.
+
+
+class DiceThrown(Effect, frozen=True):
+    """The dice are in the air. What they show is known once they have landed."""
+
+    real_dice: bool
+
+
+class MovedOn(Effect, frozen=True):
+    """A throw, a move that ends a turn, or a change of seats now counts."""
+
+
+class TurnEnded(Effect, frozen=True):
+    """Nothing fitted, or the box was shut."""
+
+    turn: Turn
+
+
+class SeatsChanged(Effect, frozen=True):
+    """Someone has joined, skipped or left."""
+
+    change: SeatChange
+    seat: int
+
+
+class KnockedOut(Effect, frozen=True):
+    """These seats are now out for certain."""
+
+    seats: tuple[int, ...]
+
+
+class GameEnded(Effect, frozen=True):
+    """The game has its winners."""
+
+    match: Match
+
+
+class LobbyOpened(Effect, frozen=True):
+    """The game has left the table, finished or not."""
+
+
+class HouseChose(Effect, frozen=True):
+    """The house has shown its move."""
+
+
+# What people do.
+
+
+class SwitchedOn(Effect, frozen=True):
+    """The box has just started."""
+
+
+class SwitchingOff(Effect, frozen=True):
+    """The program is ending in an orderly way."""
+
+
+class Woken(Effect, frozen=True):
+    """The screen was dark, and someone has touched the box."""
+
+
+class TournamentChanged(Effect, frozen=True):
+    """A knockout night has been drawn, ended, joined, or missed by someone."""
+
+
+class NameHidden(Effect, frozen=True):
+    """No screen shows it from now on."""
+
+
+class Crowned(Effect, frozen=True):
+    """A knockout night has its champion."""
+
+
+class TableLeft(Effect, frozen=True):
+    """The people have gone, and with them their names, their tally and their length of game."""
+
+
+class TileFlipped(Effect, frozen=True):
+    """A tile went up or down, and it mattered to the game or the lobby."""
+
+    is_mistake: bool
+
+
+class KnobTurned(Effect, frozen=True):
+    """The dial shows another total."""
+
+
+class PlayersCounted(Effect, frozen=True):
+    """The number of people for the next game has been set."""
+
+
+class EntrantsChanged(Effect, frozen=True):
+    """The list for a knockout night that is yet to be drawn is longer or shorter."""
+
+
+class RefusalReason(Enum):
+    """Why a press or a throw did not do what was hoped."""
+
+    TILES_FIRST = auto()
+    NO_GAME = auto()
+    NOT_NOW = auto()
+    THROW_REAL_DICE = auto()
+    DIAL_FIRST = auto()
+    IMPOSSIBLE_THROW = auto()
+    NEEDS_FACES = auto()
+    NEEDS_TWO_DICE = auto()
+    NEEDS_ONE_DIE = auto()
+    NOT_UNDERSTOOD = auto()
+
+
+class Refused(Effect, frozen=True):
+    """A press or a real throw has changed nothing."""
+
+    reason: RefusalReason
+    throw: Throw | None = None
+    line: str = ""  # from the reader
+
+
+class MenuOpened(Effect, frozen=True):
+    """The menu now covers the table."""
+
+
+class PageOpened(Effect, frozen=True):
+    """The menu has gone down to one of its pages."""
+
+    page: Page
+
+
+class MenuClosed(Effect, frozen=True):
+    """The table is in view again."""
+
+
+class SettingChosen(Effect, frozen=True):
+    """A setting was changed in the menu. The box's settings hold its new value."""
+
+    key: str
+
+
+class ValueChosen(Effect, frozen=True):
+    """An item of the menu has changed some settings, for good or for this table."""
+
+    item: Value

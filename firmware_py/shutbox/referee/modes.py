@@ -1,0 +1,112 @@
+"""What the box can be doing. Each mode holds only what it needs."""
+
+from msgspec import Struct
+
+from shutbox.game.match import Match
+from shutbox.game.records import Records
+from shutbox.game.variants import NO_TILES, Tiles
+from shutbox.referee.menu_items import Page
+
+
+class Lobby(Struct, frozen=True):
+    """No game is on the table. Flipping a tile counts the players."""
+
+
+class FirstFace(Struct, frozen=True):
+    """From a reader that sends each die on a line of its own."""
+
+    face: int
+    since: float
+
+
+class Playing(Struct, frozen=True):
+    """A game is under way, and a person is to act."""
+
+    match: Match
+    dial: int | None = None  # the total that the knob shows; each throw starts with none
+    first_face: FirstFace | None = None
+    # Where the box sees no throws: the move as it stood when a tile last went down, and whether
+    # the box is asking if that is the one to score.
+    furthest: Tiles = NO_TILES
+    is_asking: bool = False
+
+
+class HouseTurn(Struct, frozen=True):
+    """A game is under way, and the box's own seat is to act."""
+
+    match: Match
+    since: float  # its last throw, or else the start of its turn
+    move: Tiles = NO_TILES  # on the screen, and not yet final
+
+
+class Marks(Struct, frozen=True):
+    """What there was to beat under one set of rules."""
+
+    records: Records
+    tonight: int | None
+
+
+class GameOver(Struct, frozen=True):
+    """The finished game stays on the table until someone taps."""
+
+    match: Match
+    names: tuple[str, ...] = ()  # its own, which those given for the next game do not replace
+    before: Marks | None = None  # as the game began; unknown after a restart
+    last_flipped: int | None = None  # since it ended
+
+
+# What is on the table. The other modes each cover one of these for a while.
+TableMode = Lobby | Playing | HouseTurn | GameOver
+
+
+class Saving(Struct, frozen=True):
+    """A throw or a result is on its way to the card, and does not count until it is there.
+
+    Otherwise a player could cut the power to undo a bad throw.
+    """
+
+    behind: Playing | HouseTurn
+    outcome: Match  # the game as it will then stand
+    since: float
+
+
+class MenuPlace(Struct, frozen=True):
+    """The item that the menu is on, and the way back from it."""
+
+    page: Page
+    index: int = 0  # among the items that are shown
+    parent: "MenuPlace | None" = None
+
+
+class PairingCode(Struct, frozen=True):
+    """Where the scoreboard is, and the code that lets a phone name the seats."""
+
+    address: str
+    code: str
+    fault: str = ""  # why there is neither
+
+
+class InMenu(Struct, frozen=True):
+    """The menu is open. Tiles that move meanwhile are judged when it closes."""
+
+    behind: TableMode
+    place: MenuPlace
+    not_a_count: Tiles  # tiles that were down when it opened, or were flipped to choose an item
+    pairing: PairingCode | None = None
+
+
+class ShuttingDown(Struct, frozen=True):
+    """The machine is about to power off."""
+
+    behind: TableMode
+
+
+Mode = TableMode | Saving | InMenu | ShuttingDown
+
+
+def mode_for(match: Match | None, now: float) -> TableMode:
+    if match is None:
+        return Lobby()
+    if match.winners:
+        return GameOver(match)
+    return HouseTurn(match, now) if match.setup.is_house(match.seat) else Playing(match)

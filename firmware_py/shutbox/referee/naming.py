@@ -1,0 +1,92 @@
+"""Giving seats their names, from a phone, a script or the box's own menu."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from shutbox.game import records
+from shutbox.game.names import BadNameError, folded
+from shutbox.referee import effects
+from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.events import Roster
+from shutbox.referee.modes import GameOver
+from shutbox.referee.regulars import MOST_HIDDEN
+from shutbox.referee.state import Box
+
+
+def names_after(box: Box, asked: tuple[str | None, ...]) -> tuple[str, ...]:
+    """Raises `BadNameError` if they cannot be used."""
+    # Only a name that is being given can be refused as hidden, and not one that stays.
+    box.regulars.checked_names(filter(None, asked), box.hidden)
+    pairs = zip_longest(asked, box.names[: len(asked)], fillvalue="")
+    return box.regulars.checked_names(
+        (old or "" if new is None else new for new, old in pairs), hidden=()
+    )
+
+
+def named(box: Box, asked: tuple[str | None, ...]) -> Reaction:
+    try:
+        names = names_after(box, asked)
+    except BadNameError:  # whoever asked was told so, unless another got in between
+        return happened(box)
+    has_changed_hands = any(old and old != new for old, new in zip(box.names, names, strict=False))
+    box = replace(box, names=names, is_newly_named=True, wins=() if has_changed_hands else box.wins)
+    if isinstance(table := box.table, GameOver) and box.heat is None:
+        box = box.with_table(replace(table, names=_filled_in(table.names, names)))
+    return happened(box, effects.SeatsNamed())
+
+
+def seat_named(box: Box, seat: int, name: str) -> Reaction:
+    return named(box, one_seat(box, seat, name))
+
+
+def one_seat(box: Box, seat: int, name: str) -> tuple[str | None, ...]:
+    seats = range(1, max(seat, len(box.names)) + 1)
+    return tuple(name if each == seat else None for each in seats)
+
+
+def _filled_in(finished: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
+    """A finished game's unnamed seats can still be claimed, but only by the same company."""
+    pairs = list(zip_longest(finished, names, fillvalue=""))
+    is_same_company = all(folded(old) == folded(new) for old, new in pairs if old)
+    return tuple(old or new for old, new in pairs) if is_same_company else finished
+
+
+def hide(box: Box, name: str) -> Reaction:
+    hidden = (*box.hidden, folded(name))[-MOST_HIDDEN:]
+    return happened(replace(box, hidden=hidden), effects.NameHidden())
+
+
+def unless_hidden(box: Box, names: Iterable[str]) -> list[str]:
+    return ["" if box.hides(name) else name for name in names]
+
+
+def bring_back_the_last_table(box: Box) -> Reaction:
+    table = box.regulars.last_table[: box.settings.box.tiles]
+    return named(replace(box, people=len(table)), table)
+
+
+def recent(box: Box) -> list[str]:
+    return [*filter(None, unless_hidden(box, box.regulars.recent))]
+
+
+def unsigned_record(box: Box) -> int | None:
+    """The seat that has just beaten the record, if it has no name."""
+    table = box.table
+    if not isinstance(table, GameOver) or table.before is None or box.heat is not None:
+        return None
+    best, to_beat = records.best_score(table.match), table.before.records.best
+    if best is None or to_beat is None or best >= to_beat:
+        return None
+    seat = next(s for s in table.match.seats if records.record_score(table.match, s) == best)
+    return None if box.seat_name(seat) else seat
+
+
+def with_roster(box: Box, roster: Roster) -> Box:
+    """The box with the names and the knockout night that the store holds."""
+    heat = roster.heat if box.match else None
+    box = replace(box, names=roster.names, hidden=roster.hidden, tournament=roster.tournament)
+    if isinstance(table := box.table, GameOver):
+        box = box.with_table(replace(table, names=roster.game_names))
+    return replace(box, heat=heat, entering=roster.entering)

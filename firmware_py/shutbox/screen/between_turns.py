@@ -1,0 +1,98 @@
+"""From the end of one turn to the first throw of the next."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from shutbox.game.match import Closed, Match, Reset, Thrown
+from shutbox.game.turn import Turn
+from shutbox.screen import coaching, needs, news, playing, prompts, roll_off, standings
+from shutbox.screen.layout import Page, Plan, Wording
+from shutbox.screen.scene import Scene, pips
+
+
+def pages(
+    scene: Scene, match: Match, turn: Turn, working: Callable[[], Page]
+) -> list[Callable[[], Page]]:
+    """How the last turn ended, whom it put out, the standings, and whose go it is."""
+    box, recent = scene.box, scene.recent
+    is_resetting = isinstance(match.stage, Reset)
+    if not is_resetting and (box.verdict.to_fix or box.verdict.flipped):
+        return [working]
+    ending: list[Callable[[], Page]] = []
+    if has_just_ended(match) and (is_resetting or recent.is_fresh):
+        reviews = range(2 if coaching.reviewer(scene, match) else 1)
+        ending = [partial(turn_ending, scene, match, turn, review) for review in reviews]
+    last_seat = match.turns[-1].seat if ending else None
+    out = [
+        partial(news.out, scene, match, seat) for seat in recent.knocked_out if seat != last_seat
+    ]
+    table = standings.pages(scene, match, partial(_around_the_standings, scene, match, turn))
+    if is_resetting:
+        return [*(ending or [working]), *out, *table]
+    return [*ending, *out, *table, working]
+
+
+def setting_the_tiles(scene: Scene, match: Match, turn: Turn) -> Plan:
+    _ = scene.translate
+    if has_just_ended(match):
+        return turn_ending(scene, match, turn, 0)
+    plan = replace(playing.turn_plan(scene, match, turn), hint=_("Then you can throw"))
+    if not match.turns and match.setup.seats > 1:
+        plan = replace(plan, title=roll_off.starts(scene, turn.seat))
+    return playing.tiles_to_fix(scene, plan)
+
+
+def last_turn(scene: Scene, match: Match, review: int) -> Plan:
+    """`review` is which of the coach's two lines to show, if the coach has any."""
+    _, turn = scene.translate, match.turns[-1]
+    score, total = match.rules.score(turn.open), match.total(turn.seat)
+    corner: Wording = (_("Total {score}", score=total), "") if total != score else ""
+    plan = Plan(
+        title=scene.who(turn.seat),
+        corner="" if match.rounds[turn.round - 1].playoff else corner,
+        dice=pips(turn.steps[-1].throw if turn.steps else None),
+        headline=(_("Score {score}", score=score), str(score)),
+        detail=why_it_ended(scene, match),
+        coaching=coaching.review_of_turn(scene, match, review),
+        tiles=scene.tiles(),
+    )
+    if plan.coaching:  # the review takes the line, so the reason moves up
+        plan = replace(plan, corner=(why_it_ended(scene, match), ""))
+    if turn.seat in scene.recent.knocked_out:
+        corner = (why_it_ended(scene, match), "")
+        detail = news.why_out(scene, match, turn.seat)
+        return replace(plan, corner=corner, headline=_("Out!"), detail=detail)
+    return plan
+
+
+def why_it_ended(scene: Scene, match: Match) -> str:
+    _, turn = scene.translate, match.turns[-1]
+    if not turn.open:
+        return _("Shut the box!")
+    if not turn.steps:
+        return ""
+    total = turn.steps[-1].throw.total
+    if match.rules.variant == "unlucky-7" and total == 7:
+        return _("Unlucky 7!")
+    return _("Nothing fits {total}", total=total)
+
+
+def has_just_ended(match: Match) -> bool:
+    """And no seat has changed since."""
+    return bool(match.turns) and isinstance(match.last_step, Thrown | Closed)
+
+
+def turn_ending(scene: Scene, match: Match, upcoming: Turn, review: int) -> Plan:
+    return replace(last_turn(scene, match, review), hint=prompts.next_step(scene, upcoming.seat))
+
+
+def _around_the_standings(
+    scene: Scene, match: Match, turn: Turn
+) -> tuple[Wording, standings.Row, Wording]:
+    _, names = scene.translate, scene.who(turn.seat)
+    headline = (*(_("{name} next", name=name) for name in names[:-1]), *names)
+    need = needs.need(scene, match, turn, match.rules.score(turn.open))
+    progress = playing.progress(scene, match)
+    return headline, ((*progress, "") if progress else "", need), prompts.own_step(scene)

@@ -1,0 +1,118 @@
+"""The end of a game. Every page of it leads with the winner."""
+
+from collections.abc import Callable
+from functools import partial
+
+from shutbox.game import records
+from shutbox.game.match import Match
+from shutbox.referee import knockout_night, naming
+from shutbox.referee.modes import GameOver
+from shutbox.screen import (
+    alerts,
+    between_turns,
+    coaching,
+    knockout,
+    layout,
+    lobby,
+    needs,
+    standings,
+)
+from shutbox.screen.layout import DIE_PITCH, Page, Plan, Wording
+from shutbox.screen.scene import Scene, pips
+from shutbox.screen.view import WIDTH, Die, Shape, Text
+
+_DICE_Y, _BESIDE_THE_DICE_Y, _NOTE_Y = 21, (22, 33), 46
+
+
+def pages(scene: Scene, match: Match) -> list[Callable[[], Page]]:
+    """The last throw, the standings, and whatever the coach has to say."""
+    _ = scene.translate
+
+    def around() -> tuple[Wording, standings.Row, Wording]:
+        spare = _("Play-off scores") if match.is_playoff else note_on(scene, match)
+        return outcome(scene, match), (spare, ""), _way_on(scene)
+
+    is_alone = match.setup.seats == 1
+    notes: list[Wording] = [note_on(scene, match)]
+    if is_alone and naming.unsigned_record(scene.box):
+        notes.append(needs.target_in_full(scene))
+    if match.turns and coaching.reviewer(scene, match):
+        reviews = [coaching.review_of_turn(scene, match, line) for line in range(2)]
+        notes = reviews + notes if is_alone else reviews
+    return [
+        *(partial(_last_throw, scene, match, note) for note in notes if match.turns),
+        *([] if is_alone else standings.pages(scene, match, around)),
+    ]
+
+
+def plain(scene: Scene, match: Match) -> Plan:
+    _ = scene.translate
+    return Plan(headline=outcome(scene, match), hint=_way_on(scene), tiles=scene.tiles())
+
+
+def _last_throw(scene: Scene, match: Match, note: Wording) -> list[Shape]:
+    _, turn = scene.translate, match.turns[-1]
+    dice = pips(turn.steps[-1].throw if turn.steps else None)
+    score, names = match.rules.score(turn.open), scene.who(turn.seat)
+    scored = tuple(_("{name}: {what}", name=name, what=score) for name in names)
+    if turn.seat in scene.recent.knocked_out:
+        scored = tuple(_("{name} is out!", name=name) for name in names)
+    lines: list[Wording] = [(*scored, names[-1]), between_turns.why_it_ended(scene, match)]
+    note, left = alerts.warning(scene) or note, layout.beside(dice)
+    shapes: list[Shape] = [layout.headline(outcome(scene, match), layout.TOP_Y)]
+    shapes += (Die(index * DIE_PITCH, _DICE_Y, *die) for index, die in enumerate(dice))
+    for y, line in zip(_BESIDE_THE_DICE_Y, filter(None, lines), strict=False):
+        beside = Text(left, y, layout.fit(line, WIDTH - left))
+        shapes.append(beside if dice else layout.centred(y, line))
+    if note:
+        shapes.append(layout.centred(_NOTE_Y, note))
+    return [*shapes, layout.centred(layout.FOOTER_Y, _way_on(scene))]
+
+
+def _way_on(scene: Scene) -> str:
+    _ = scene.translate
+    if knockout_night.is_on(scene.box):
+        return _("Tap for the next heat")
+    return _("Tap for a new game") if scene.box.heat is None else _("Tap to go on")
+
+
+def note_on(scene: Scene, match: Match) -> Wording:
+    """What the win means, or a reason to play again."""
+    _ = scene.translate
+    if scene.box.heat is not None:
+        return knockout.after_a_heat(scene)
+    if naming.unsigned_record(scene.box):
+        return _("Sign your record? Hold 3 s")
+    return needs.target_in_full(scene) if match.setup.seats == 1 else lobby.tally(scene)
+
+
+def outcome(scene: Scene, match: Match) -> tuple[str, ...]:
+    _ = scene.translate
+    if match.setup.seats == 1:
+        return _outcome_alone(scene, match)
+    if len(match.winners) == 1:
+        return tuple(_("{name} wins!", name=name) for name in scene.who(match.winners[0]))
+    names = ", ".join(scene.who(seat)[-1] for seat in match.winners)
+    return _("{names} tie!", names=names), _("A tie!")
+
+
+def _outcome_alone(scene: Scene, match: Match) -> tuple[str, ...]:
+    """Only beating a score is praised, so a first game, or an untouched box, never is."""
+    _, table = scene.translate, scene.box.table
+    before = table.before if isinstance(table, GameOver) else None
+    score, throws = records.best_score(match), records.fewest_throws(match)
+    if before and (
+        _beats(score, before.records.best) or _beats(throws, before.records.fewest_throws)
+    ):
+        return (_("New record!"),)
+    if before and _beats(score, before.tonight):
+        return (_("Best tonight!"),)
+    if not match.turns[-1].open:
+        return (_("Shut the box!"),)
+    total, is_one_turn = match.total(1), len(match.turns) == 1
+    said = _("Score {score}", score=total) if is_one_turn else _("Total {score}", score=total)
+    return said, _("Game over")
+
+
+def _beats(figure: int | None, mark: int | None) -> bool:
+    return figure is not None and mark is not None and figure < mark

@@ -1,0 +1,52 @@
+"""A knockout night, between its games: who is called, and the champion."""
+
+from shutbox.game.tournament import Tournament
+from shutbox.referee import knockout_night
+from shutbox.screen import layout
+from shutbox.screen.layout import Plan, Wording
+from shutbox.screen.scene import Scene
+from shutbox.screen.view import Shape
+
+
+def call(scene: Scene, night: Tournament) -> list[Shape]:
+    _, seats = scene.translate, range(1, len(scene.box.heat_entrants) + 1)
+    rows: list[tuple[Wording, Wording]] = [(scene.who(seat), "") for seat in seats]
+    rows[0] = (rows[0][0], (_("Round {n}", n=night.heats[night.due or 0].round), ""))
+    hints = [
+        _("Tap when all are here"),
+        _("Missing or late? Hold 5 s"),
+        _("Tap when all are here"),
+        _("Other game? Hold 5 s"),
+    ]
+    return layout.board(heat_name(scene, night), rows, scene.in_turn(hints))
+
+
+def plain(scene: Scene, night: Tournament) -> Plan:
+    _ = scene.translate
+    return Plan(
+        _("Knockout night"), headline=heat_name(scene, night), hint=_("Tap when all are here")
+    )
+
+
+def heat_name(scene: Scene, night: Tournament) -> str:
+    _, place = scene.translate, night.due or 0
+    heats = [n for n, heat in enumerate(night.heats) if heat.round == night.heats[place].round]
+    if len(heats) == 1:
+        return _("The final")
+    return _("Heat {n} of {count}", n=heats.index(place) + 1, count=len(heats))
+
+
+def champion(scene: Scene, entrant: int) -> Plan:
+    _, names = scene.translate, scene.box.entrant_names
+    return Plan(
+        title=_("Knockout night"),
+        headline=scene.called(names[entrant]) or f"#{entrant + 1}",
+        detail=_("★ is the champion! ★"),
+        hint=_("Tap for a new game"),
+    )
+
+
+def after_a_heat(scene: Scene) -> Wording:
+    _ = scene.translate
+    is_final = knockout_night.champion(scene.box) is not None
+    return _("★ Champion! ★") if is_final else _("Through to the next round")

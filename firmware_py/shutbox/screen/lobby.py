@@ -1,0 +1,94 @@
+"""The screen between games: how many will play, and what."""
+
+from shutbox.game.rules import Rules
+from shutbox.referee import between_games
+from shutbox.screen import labels, layout, needs
+from shutbox.screen.layout import Plan, Wording
+from shutbox.screen.scene import Scene
+
+_HOUSE_RULES = ("scoring", "one_die", "one_die_forced", "shut_wins", "ties")
+
+
+def lobby(scene: Scene) -> Plan:
+    _, box = scene.translate, scene.box
+    friendly = [_("Friendly")] if box.is_friendly else []
+    parts = [*friendly, *what_will_be_played(scene), layout.fit(tally(scene))]
+    return Plan(
+        title=scene.in_turn(layout.packed(filter(None, parts)) or [_("Shut the Box")]),
+        headline=players(scene, box.people),
+        detail=scene.in_turn(_tips(scene)),
+        hint=_("Tap to start"),
+        tiles=scene.tiles(),
+    )
+
+
+def players(scene: Scene, count: int) -> str:
+    _ = scene.translate
+    return _("1 player") if count == 1 else _("{count} players", count=count)
+
+
+def what_will_be_played(scene: Scene) -> list[str]:
+    """All that differs from the classic game, with what matters most first."""
+    _, box = scene.translate, scene.box
+    chosen, rules = box.settings.box, box.next_settings.game_rules
+    parts = _unusual(scene, rules)
+    if chosen.house:
+        parts.append(labels.value(scene, "box.house_level", chosen.house_level).name)
+    if rules.first_player == "seat-order" and box.seats > 1:
+        parts.append(_("{name} starts", name=scene.short_name(1)))
+    return parts
+
+
+def rules_in_words(scene: Scene, rules: Rules) -> str:
+    """Enough to tell any two sets of rules apart."""
+    _, parts = scene.translate, _unusual(scene, rules)
+    if rules.format == "knockout":
+        parts.append(_("To {limit}", limit=rules.score_limit))
+    if rules.first_player == "seat-order":
+        parts.append(labels.in_short(scene, "rules.first_player", rules.first_player))
+    if rules.tiles != scene.box.settings.box.tiles:
+        parts.append(_("{count} tiles", count=rules.tiles))
+    return ", ".join(parts) or _("Classic")
+
+
+def _unusual(scene: Scene, rules: Rules) -> list[str]:
+    parts = []
+    if rules.variant != Rules().variant:
+        parts.append(labels.value(scene, "rules.variant", rules.variant).name)
+    if rules.format != "rounds" or rules.rounds > 1:
+        parts.append(labels.length(scene, rules))
+    changed = (name for name in _HOUSE_RULES if getattr(rules, name) != getattr(Rules(), name))
+    return [*parts, *(labels.in_short(scene, f"rules.{n}", getattr(rules, n)) for n in changed)]
+
+
+def tally(scene: Scene) -> Wording:
+    _, wins = scene.translate, between_games.tally(scene.box)
+    if not any(wins):
+        return ""
+    by_seat = "-".join(map(str, wins))
+    return _("Wins {tally}", tally=by_seat), by_seat, _("Most wins: {count}", count=max(wins))
+
+
+def _tips(scene: Scene) -> list[Wording]:
+    _, box = scene.translate, scene.box
+    is_short = box.rules.format == "rounds" and box.rules.rounds == 1
+    length = _("Longer game? Hold 5 s") if is_short else _("Other length? Hold 5 s")
+    tips = [_how_to_count(scene), length, _("For the menu, hold 3 s")]
+    if box.seats == 1:
+        tips.insert(1, needs.target_in_full(scene))
+    if not any(box.names):
+        tips.append(_("Names are in the menu"))
+    if box.shown_name(1):
+        names = ", ".join(scene.who(seat)[0] for seat in range(1, box.people + 1))
+        tips.insert(0, (names, f"{scene.who(1)[0]}, …"))
+    return tips
+
+
+def _how_to_count(scene: Scene) -> Wording:
+    """The example is always a tile that can be flipped down."""
+    _, box = scene.translate, scene.box
+    usable = set(range(1, box.rules.tiles + 1)).difference(box.down, box.broken, {box.people})
+    if not usable:
+        return _("To recount, lift the tiles")
+    example = min(usable, key=lambda tile: (tile < box.people, abs(tile - box.people)))
+    return _("{players}? Flip the {count}", players=players(scene, example), count=example)

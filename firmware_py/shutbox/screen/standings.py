@@ -1,0 +1,64 @@
+"""The table of scores, four players to a screen."""
+
+from collections.abc import Callable
+from functools import partial
+
+from shutbox.game import standings
+from shutbox.game.match import Flipping, Match
+from shutbox.screen import layout
+from shutbox.screen.layout import Page, Wording
+from shutbox.screen.scene import Scene
+
+Row = tuple[Wording, Wording]
+
+
+def pages(
+    scene: Scene, match: Match, frame: Callable[[], tuple[Wording, Row | None, Wording]]
+) -> list[Callable[[], Page]]:
+    """`frame` gives the headline, a row for where there is room for one more, and the hint."""
+    size = len(layout.ROWS_Y)
+
+    def page(first: int) -> Page:
+        headline, spare, hint = frame()
+        rows = [_row(scene, match, seat) for seat in standings.order_of_merit(match)[first:][:size]]
+        if spare and any(spare) and len(rows) < size:
+            rows.append(spare)
+        return layout.board(headline, rows, hint)
+
+    return [partial(page, first) for first in range(0, match.setup.seats, size)]
+
+
+def is_best(match: Match, seat: int) -> bool:
+    return seat in (match.winners or standings.leaders(match)) and match.setup.seats > 1
+
+
+def _row(scene: Scene, match: Match, seat: int) -> Row:
+    words, points, names = words_for(scene, match, seat), points_of(match, seat), scene.who(seat)
+    right = [f"{', '.join(words[:count])}  {points}" for count in range(len(words), 0, -1)]
+    star = "★ " if is_best(match, seat) else ""
+    return (*(star + name for name in names), names[-1]), (*right, points)
+
+
+def words_for(scene: Scene, match: Match, seat: int) -> list[str]:
+    _ = scene.translate
+    upcoming = match.to_play[1:2] if isinstance(match.stage, Flipping) else [match.seat]
+    applies = {
+        _("leads"): is_best(match, seat) and not match.winners,
+        _("gone"): seat in match.dropped,
+        _("out"): seat in standings.knocked_out(match),
+        _("shut"): 0 in match.scores(seat),
+        _("next"): seat in upcoming,
+        _("late"): match.late_start(seat).rounds > 0,
+    }
+    return [word for word, does in applies.items() if does]
+
+
+def points_of(match: Match, seat: int) -> str:
+    """A plus marks a total that is a turn behind the others'."""
+    played = match.round_scores(len(match.rounds))
+    if match.is_playoff and seat in match.in_play:
+        return str(played.get(seat, "-"))
+    if not match.scores(seat) and not match.late_start(seat).rounds:
+        return "-"
+    is_behind = bool(played) and not match.winners and seat in match.to_play
+    return f"{match.total(seat)}+" if is_behind else str(match.total(seat))

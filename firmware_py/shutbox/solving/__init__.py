@@ -1,0 +1,1 @@
+"""Getting the solver's answers: the job that works them out, and their cache on disk."""

@@ -1,0 +1,51 @@
+"""The code that lets someone who can see the OLED name the seats."""
+
+import threading
+from collections.abc import Callable
+from math import inf
+from random import SystemRandom
+from typing import Literal
+
+LIFETIME = 10 * 60.0
+MOST_TRIES = 5
+LOCKED_SECONDS = 60.0
+
+
+class PairingCodes:
+    """Gives out the code, and checks what phones send. The loop and the server both use it."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._code = ""
+        self._expires = self._locked_until = -inf
+        self._wrong_tries = 0
+
+    def renew_if_old(self) -> None:
+        """Someone at the box has asked for the code, which also ends a lock-out."""
+        with self._lock:
+            self._locked_until = -inf
+            # One that is about to run out would do so while it is being typed.
+            if self._clock() >= self._expires - LIFETIME / 2:
+                self._expires = -inf
+
+    def current(self) -> str:
+        """The code to show: a new one if the last has run out or been voided."""
+        with self._lock:
+            now = self._clock()
+            if now >= self._expires:
+                self._code = f"{SystemRandom().randrange(10**6):06}"
+                self._expires, self._wrong_tries = now + LIFETIME, 0
+            return self._code
+
+    def check(self, code: str) -> Literal["right", "wrong", "locked"]:
+        with self._lock:
+            now = self._clock()
+            if now < self._locked_until:
+                return "locked"
+            if now < self._expires and code == self._code:
+                return "right"
+            self._wrong_tries += 1
+            if self._wrong_tries >= MOST_TRIES:
+                self._expires, self._locked_until, self._wrong_tries = -inf, now + LOCKED_SECONDS, 0
+            return "wrong"

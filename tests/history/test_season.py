@@ -1,0 +1,106 @@
+import shutil
+import time
+from datetime import datetime
+
+import pytest
+
+from shutbox.history import ledger
+from tests.helpers import IN_ORDER, SCORE_9, SCORE_43, stored, turns
+from tests.store.folders import RELEASED
+
+WEDNESDAY_EVENING = datetime(2030, 1, 16, 21).timestamp()
+HOUR, DAY = 3600, 86400
+
+
+@pytest.fixture
+def at(monkeypatch):
+    def at(seconds):
+        monkeypatch.setattr(time, "time", lambda: WEDNESDAY_EVENING + seconds)
+
+    at(0)
+    return at
+
+
+def game(box, *names, scores=None):
+    """The first name wins."""
+    seats = "; ".join(f"name {seat} {name}" for seat, name in enumerate(names, start=1))
+    scores = scores or [SCORE_9, *[SCORE_43] * (len(names) - 1)]
+    box.choose("new-game").play(
+        f"wait 901; up all; down {len(names)}; {seats}; tap; {turns(*scores)}"
+    )
+
+
+def table(cli, box, period="all_time"):
+    lines = stored(cli, box.folder)["season"][period]
+    return [(line["name"], line["games"], line["wins"], line["above_par"]) for line in lines]
+
+
+def test_playing_a_lot_is_not_enough(new_box, cli):
+    box = new_box(IN_ORDER)
+    for names in [("Al", "Bo"), ("Bo", "Al")] * 2 + [("Cy", "Al", "Bo", "Di")]:
+        game(box, *names)
+    expected = [("Cy", 1, 1, 0.75), ("Di", 1, 0, -0.25), ("Al", 5, 2, -0.25), ("Bo", 5, 2, -0.25)]
+    assert table(cli, box) == expected
+    assert box.choose("tonight").text[4:7] == ["1 Cy", "1", "+0.8"]
+    assert "Above par" in cli("scores", "--data", box.folder)[1]
+
+
+def test_a_tie_is_shared_and_games_alone_or_against_the_easy_house_do_not_count(new_box, cli):
+    box = new_box(IN_ORDER)
+    game(box, "Al", "Bo", "Cy", "Di", scores=[SCORE_9, SCORE_9, SCORE_43, SCORE_43])
+    game(box, "Al")
+    game(box.choose("box.house_level=easy"), "Al")
+    assert box.play("wait 100").winners
+    assert table(cli, box)[0] == ("Al", 1, 1, 0.25)
+
+
+def test_skill_is_what_choices_cost(new_box, cli):
+    box = new_box(IN_ORDER)
+    game(box, "Al", "Bo", scores=[f"roll 3 5; down 5 3; {SCORE_43}", SCORE_43])
+    skills = [line["skill"] for line in stored(cli, box.folder)["season"]["all_time"]]
+    assert skills == [pytest.approx(-6.2, abs=0.3), 0]
+
+
+def test_a_night_ends_at_six_and_a_week_begins_on_monday(new_box, cli, at):
+    for seconds in (-20 * DAY, -3 * DAY, -2 * DAY, 0, 8 * HOUR):
+        at(seconds)
+        game(box := new_box(IN_ORDER), "Al", "Bo")
+    periods = ("tonight", "week", "month", "all_time")
+    assert [table(cli, box, period)[0][1] for period in periods] == [2, 3, 4, 5]
+    nights = stored(cli, box.folder)["season"]["nights"]
+    assert nights[:2] == [{"night": "2030-01-16", "games": 2}, {"night": "2030-01-14", "games": 1}]
+    assert box.choose("nights").text[1:3] == ["2030-01-16", "2"]
+    at(9 * HOUR)
+    assert table(cli, box, "tonight") == []
+
+
+@pytest.mark.parametrize("spoil", ["nothing", "a flipped bit", "a merge"])
+def test_the_kept_ledger_never_changes_a_table(new_box, cli, monkeypatch, spoil):
+    monkeypatch.setattr(ledger, "WORTH_KEEPING", 1)
+    box = new_box(IN_ORDER)
+    for names in [("Al", "Bo"), ("Alan", "Bo"), ("Bo", "Al"), ("Alan", "Cy")]:
+        game(box, *names)
+    box.close()
+    kept = box.folder / ledger.FILE_NAME
+    if spoil == "a flipped bit":
+        kept.write_bytes(kept.read_bytes().replace(b'"al":[2', b'"al":[3'))
+    elif spoil == "a merge":
+        assert cli("names", "--merge", "al", "ALAN", "--data", box.folder)[0] == 0
+        assert table(cli, box)[0] == ("Alan", 4, 3, 1.0)
+    with_it = stored(cli, box.folder)["season"]
+    kept.unlink()
+    assert stored(cli, box.folder)["season"] == with_it
+
+
+def test_a_player_keeps_their_id_through_a_rename(new_box, cli):
+    game(box := new_box(IN_ORDER), "Al", "Bo")
+    before = stored(cli, box.folder)["season"]["all_time"][0]
+    cli("names", "--rename", "AL", "Alan", "--data", box.folder)
+    assert stored(cli, box.folder)["season"]["all_time"][0] == before | {"name": "Alan"}
+
+
+def test_the_first_releases_names_become_players(cli, tmp_path):
+    folder = shutil.copytree(RELEASED / "lobby", tmp_path / "data")
+    lines = stored(cli, folder)["season"]["all_time"]
+    assert {line["name"] for line in lines} <= {"Zoë", "=Al", "Иван"}
+    assert len({line["id"] for line in lines}) == len(lines) > 1

@@ -1,0 +1,89 @@
+"""Someone at the virtual Pi, who has only its switches and its picture."""
+
+from shutbox.config.schema import Pins
+from shutbox.game.dice import Throw
+from shutbox.game.rules import Rules
+from tests.pi.machine import until
+
+BUTTON, TILES = Pins().button, dict(enumerate(Pins().tiles[:9], start=1))
+TAP, HOLD, LONG_HOLD = (f"c{BUTTON} w{length} o{BUTTON} w400" for length in (100, 1000, 3500))
+
+
+def down(*tiles):
+    return " ".join(f"c{TILES[tile]} w50" for tile in tiles)
+
+
+def up(*tiles):
+    return " ".join(f"o{TILES[tile]} w50" for tile in tiles or TILES)
+
+
+class Player:
+    def __init__(self, pi):
+        self.pi, self.screen = pi, pi.screen
+
+    def sees(self, *any_of):
+        return self.waits_for(lambda: any(map(self.screen.shows, any_of)), " or ".join(any_of))
+
+    def waits_for(self, condition, what):
+        try:
+            return until(condition, what)
+        except AssertionError as error:
+            raise AssertionError(f"{error}{self.screen}") from None
+
+    def does(self, steps, *, then):
+        self.pi.hand(steps)
+        self.sees(then)
+
+    def goes_to_the_lobby(self):
+        """From anywhere, and with every tile up."""
+        self.waits_for(self.screen.is_still, "a picture")
+        self.pi.hand(LONG_HOLD)
+        self.sees("Tap: next", "Tap: menu")
+        self.does(TAP, then="Count the players afresh")
+        self.pi.hand(HOLD)
+        self.sees("This game will end", "Tap to start")
+        if self.screen.shows("This game will end"):
+            self.pi.hand(HOLD)
+        self.does(f"{up()} {down(1)} {up(1)}", then="1 player")
+
+    def starts_a_game(self):
+        self.goes_to_the_lobby()
+        self.does(TAP, then="Tap to throw")
+
+    def throws(self):
+        """The first throw of a game, which always fits."""
+        self.pi.hand(TAP)
+        return self.waits_for(self.dice_to_meet, "a throw")
+
+    def dice_to_meet(self):
+        dice = self.screen.dice()
+        return dice if dice and self.screen.shows(f"Flip {sum(dice)}") else None
+
+    def next_steps(self):
+        """What the screen asks for, once it is clear."""
+        return self.waits_for(lambda: self.screen.is_still() and self._asked_for(), "a prompt")
+
+    def plays_one_step(self):
+        steps = self.next_steps()
+        before = self.screen.picture()
+        self.pi.hand(steps)
+        self.waits_for(lambda: self.screen.picture() != before, "the screen to answer")
+
+    def _asked_for(self):
+        screen = self.screen
+        if lift := screen.tiles("lift"):
+            return up(*lift)
+        standing, flipped, dice = screen.tiles("open"), set(screen.tiles("flipped")), screen.dice()
+        if standing and dice and sum(flipped) < sum(dice):
+            moves = Rules().moves(frozenset(standing) | flipped, Throw.of(*dice))
+            return next((down(max(move - flipped)) for move in moves if move > flipped), None)
+        prompts = ("Tap to throw", "Tap to start", "Tap for a new game", f"{sum(dice)} ✓")
+        return f"w1500 {TAP}" if any(map(screen.shows, prompts)) else None
+
+    def shuts_down(self):
+        self.pi.hand(f"{up()} {LONG_HOLD}")
+        self.does(TAP, then="Count the players afresh")
+        self.does(down(8), then="Switch test")
+        self.does(down(5), then="Shut down?")
+        self.pi.hand(f"c{BUTTON} w1000 o{BUTTON}")
+        until(lambda: not self.pi.is_on, "the machine to power off")

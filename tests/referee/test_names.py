@@ -1,0 +1,121 @@
+"""Names at the box, and who is who."""
+
+import pytest
+
+from shutbox.errors import UsageError
+from shutbox.game import names
+from tests.helpers import IN_ORDER, SCORE_9, SCORE_42, SCORE_43, stored, turns
+
+A_DAY = "wait 86400; tap"
+GAME = f"tap; {turns(SCORE_9, SCORE_43)}"
+
+
+@pytest.fixture
+def box(new_box):
+    return new_box(IN_ORDER)
+
+
+@pytest.fixture
+def yesterday(box):
+    return box.play(f"down 2; name 1 Zoë; name 2 Al; {GAME}; up all; {A_DAY}; down 1; up 1")
+
+
+def seats(cli, box):
+    return [game["names"] for game in stored(cli, box.folder)["games"]]
+
+
+def test_yesterdays_table_comes_back_in_five_presses(yesterday):
+    assert yesterday.choose("last-table").gestures == 5
+    assert {"2 players", "Zoë, Al"} <= set(yesterday.play("reboot").text)
+
+
+def test_each_seat_picks_a_recent_player(yesterday):
+    yesterday.play("down 2; menu").move_to("Players").play("hold").move_to("Names").play("hold")
+    assert yesterday.text[:2] == ["Zoë", "Who is player 1?"]
+    assert yesterday.play("tap; hold").text[:2] == ["Zoë", "Who is player 2?"]
+    assert "Al, Zoë" in yesterday.play("hold").text
+
+
+def test_initials_are_spelt_with_taps_or_tiles_and_can_be_put_right(box, cli):
+    box.play("menu; tap; down 3; hold; hold; tap; hold")  # Names, Initials, B
+    assert box.play("down 8; hold").headline == "B V [A]"
+    assert box.play("down 9; tap; tap; tap").headline == "B V [<]"
+    box.play("hold; up 8; tap; hold; up 9; tap; tap; hold")
+    assert (box.phase, box.players) == ("lobby", 1)
+    assert seats(cli, box.play("tap")) == [["BW"]]
+
+
+def test_a_record_set_unnamed_can_be_signed(box, cli):
+    assert "Sign" not in box.play(f"tap; {SCORE_43}").screen
+    assert "Sign your record? Hold 3 s" in box.play(f"tap; tap; up all; {SCORE_42}").text
+    box.play("menu; hold; hold; hold; hold; hold")
+    assert seats(cli, box) == [[""], ["AAA"]]
+    assert box.choose("records").text[:3] == ["Record 42", "Held by", "AAA"]
+
+
+def test_a_finished_games_named_seats_never_change_hands(box, cli):
+    box.play(f"down 2; name 1 Zoë; name 2 Al; {GAME}; wait 120; name 1 Cy; name 2 Di; reboot")
+    assert box.headline == "Zoë wins!"
+    assert seats(cli, box.play("tap; tap")) == [["Zoë", "Al"], ["Cy", "Di"]]
+
+
+def test_its_unnamed_seats_can_be_claimed_by_the_same_company_only(box, cli):
+    box.play(f"down 2; name 2 Al; {GAME}; name 2 Di; name 1 Cy")
+    assert seats(cli, box) == [["", "Al"]]
+    assert seats(cli, box.play("name 2 Al")) == [["Cy", "Al"]]
+
+
+def test_a_name_is_one_person_whatever_its_case_or_form(yesterday, cli):
+    yesterday.play(f"down 2; name 1 ZOE\u0308; name 2 \uff41l; {GAME}")
+    assert seats(cli, yesterday)[-1] == ["Zoë", "Al"]
+    assert cli("names", "--data", yesterday.folder)[1].split() == ["2", "Zoë", "2", "Al"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("name 1 Dave; name 2 dave", "Tell them apart"),
+        ("name 10 Al", "not a seat"),
+        ("name Al", "not a seat"),
+    ],
+)
+def test_names_that_cannot_be_are_refused(box, lines, message):
+    with pytest.raises(UsageError, match=message):
+        box.play(lines)
+
+
+def test_the_limit_on_players_keeps_out_only_newcomers(yesterday, monkeypatch):
+    monkeypatch.setattr(names, "MOST_PLAYERS", 2)
+    with pytest.raises(UsageError, match="2 players at most"):
+        yesterday.play("name 1 al; name 2 Cy")
+
+
+def test_a_rude_name_is_hidden_from_the_menu_and_shown_again_by_a_command(box, cli, eventually):
+    box.play(f"down 2; name 1 Rude; name 2 Al; {GAME}").choose("hide-name rude")
+    seen = [box.play("reboot").screen, *(box.play("wait 9").screen for _ in range(20))]
+    assert not any("Rude" in screen for screen in [*seen, box.choose("tonight").screen])
+    with pytest.raises(UsageError, match="hidden"):
+        box.play("name 1 RUDE")
+    assert seats(cli, box) == [["Rude", "Al"]]
+    assert "Rude  (hidden)" in cli("names", "--data", box.folder)[1]
+    cli("names", "--show", "rude", "--data", box.folder)
+    eventually(lambda: "1 Rude" in box.play("wait 0").text)
+
+
+def test_a_name_that_is_hidden_during_its_game_keeps_its_seat_and_blocks_nobody(box, cli):
+    box.play("down 2; name 1 Rude; tap").choose("hide-name Rude")
+    box.play(f"{turns(SCORE_9, SCORE_43)}; name 2 Bea")
+    assert (box.headline, seats(cli, box)) == ("Player 1 wins!", [["Rude", "Bea"]])
+
+
+def test_newcomers_who_name_themselves_and_then_start_afresh_keep_their_names(box):
+    assert "Cy" in box.play("name 1 Al; tap; roll 3 5; wait 1000; name 1 Cy; menu; hold").text
+
+
+def test_names_for_the_next_game_are_not_shifted_by_who_left_the_last(box):
+    box.play("down 3; name 1 Al; name 2 Bea; name 3 Cy; tap").choose("drop-player 2")
+    assert "Al, Cy" in box.play(f"{turns(SCORE_9, SCORE_43)}; name 3; name 2 Cy; tap").text
+
+
+def test_the_tally_ends_when_a_seat_changes_hands(box):
+    assert "Wins" not in box.play(f"down 2; name 1 Al; {GAME}; tap; name 1 Bea").screen

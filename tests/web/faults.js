@@ -1,0 +1,34 @@
+// Every piece of text that is cut, leaves the screen, or overlaps another.
+() => {
+  const isTv = document.documentElement.classList.contains("tv");
+  const faults = [], pieces = [];
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const [node, range] = [walker.currentNode, document.createRange()];
+    const parent = node.parentElement;
+    if (!node.data.trim() || parent.closest("option") || getComputedStyle(parent).visibility === "hidden") continue;
+    range.selectNodeContents(node);
+    for (const line of range.getClientRects()) {
+      // A line's box has room above and below its letters.
+      const spare = line.height * 0.18;
+      const ink = { left: line.left, right: line.right, top: line.top + spare, bottom: line.bottom - spare };
+      const frame = parent.closest(".fit, #tiles li");
+      const screen = { left: 0, right: innerWidth, top: isTv ? 0 : -Infinity, bottom: isTv ? innerHeight : Infinity };
+      for (const edge of frame ? [screen, frame.getBoundingClientRect()] : [screen]) {
+        const spill = Math.max(edge.left - ink.left, ink.right - edge.right, edge.top - ink.top, ink.bottom - edge.bottom);
+        if (spill > 1.5) faults.push(`cut: ${node.data}`);
+      }
+      if (isTv && line.height < innerHeight / 100) faults.push(`too small: ${node.data}`);
+      pieces.push([node.data, ink]);
+    }
+  }
+  pieces.forEach(([text, one], index) => {
+    for (const [otherText, other] of pieces.slice(0, index)) {
+      const across = Math.min(one.right, other.right) - Math.max(one.left, other.left);
+      const down = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+      if (across > 1 && down > 1) faults.push(`${text} overlaps ${otherText}`);
+    }
+  });
+  if (document.documentElement.scrollWidth > innerWidth) faults.push("it scrolls sideways");
+  return faults;
+}
