@@ -3,13 +3,16 @@ BIN := .venv/bin
 SUITE ?= bookworm
 CUTS ?= 3
 
-.PHONY: play test test-pi lock lint bench screens drawings
+.PHONY: play test test-hardware test-pi lock lint bench screens cutting drawings
 
 play: .venv/installed
 	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/shutbox play; else $(BIN)/shutbox mock --autoplay 1; fi
 
 test: .venv/installed-dev tests/web/node_modules
 	$(BIN)/pytest -n auto
+
+test-hardware: .venv/installed-dev .venv/installed-hardware
+	$(BIN)/pytest -n auto tests/hardware/trial_*.py
 
 test-pi: .venv/installed-dev
 	$(BIN)/python -m tests.pi.system $(SUITE)
@@ -31,7 +34,10 @@ screens: .venv/installed-dev
 	$(BIN)/python -m shutbox.mock.gallery docs/images
 	$(BIN)/python -m tests.web.pictures docs/images
 
-drawings: .venv/installed-dev
+cutting: .venv/installed-cutting
+	$(BIN)/python -m hardware.cutting my-box $(FLAGS)
+
+drawings: .venv/installed-hardware
 	$(BIN)/python -m hardware.draw_all
 
 $(BIN)/python:
@@ -41,8 +47,8 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@ .venv/installed
 
 # Without npm, the few tests that need these are skipped.

@@ -1,110 +1,89 @@
 """Cutting files for your own sheet: `python -m hardware.cutting --help`."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from ezdxf import colors, options, units  # type: ignore[attr-defined]
 from ezdxf.filemanagement import new
-from shapely import affinity
-from shapely.geometry.base import BaseGeometry
 
-from hardware import parts, svg
+from hardware import bought, svg
 from hardware.design import Design
+from hardware.wood import case, tiles, trial
+from hardware.wood.part import Part
+from hardware.wood.sheets import Piece, laid_out, piece
 
-SHEET = (600, 400)
-MARGIN = 4.0
+SHEET, SKIN_SHEET, TRIAL_SHEET = (600, 400), (300, 200), (200, 150)
 
 
-class Piece(NamedTuple):
-    """One part to cut: its outline, and what is engraved on it."""
+class Sheet(NamedTuple):
+    """One file for the cutter."""
 
     name: str
-    cut: BaseGeometry
-    engraving: BaseGeometry
-
-    @property
-    def size(self) -> tuple[float, float]:
-        left, bottom, right, top = self.cut.bounds
-        return right - left, top - bottom
-
-    def at(self, x: float, y: float) -> "Piece":
-        left, bottom, _, _ = self.cut.bounds
-        return self.transformed(lambda shape: affinity.translate(shape, x - left, y - bottom))
-
-    def transformed(self, move: Callable[[BaseGeometry], BaseGeometry]) -> "Piece":
-        return Piece(self.name, move(self.cut), move(self.engraving))
+    size: tuple[float, float]
+    pieces: list[Piece]
 
 
-def pieces(design: Design) -> list[Piece]:
-    """The beam runs half a kerf outside each part, which leaves the part at its true size."""
-    found = []
-    for part in parts.everything(design):
-        cut = part.outline.simplify(1e-6).buffer(design.kerf / 2, join_style="mitre")
-        piece = Piece(part.name, cut, part.engraving)
-        if part.name == "face":  # so that the numbers stand upright
-            piece = piece.transformed(lambda shape: affinity.rotate(shape, 180, (0, 0)))
-        found.append(piece)
-    return found
+def box_parts(design: Design) -> list[Part]:
+    named, fins = case.case(design)
+    small_fascia = case.case(design, bought.SMALL_PANEL)[0]["fascia"]
+    small_fascia.name = "small fascia"
+    return [
+        *named.values(),
+        small_fascia,
+        *fins,
+        *case.nut_blocks(design),
+        *case.strip_hatch(design),
+        case.bay_hatch(design),
+        *tiles.lifter(design),
+        *(part for number in range(1, design.tiles + 1) for part in tiles.tile(design, number)),
+    ]
 
 
-def sheets(design: Design) -> list[list[Piece]]:
-    """Tallest first, each piece as low and then as far left as it will go."""
-    laid: list[list[Piece]] = []
-    by_size = sorted(pieces(design), key=lambda piece: [-round(mm) for mm in piece.size[::-1]])
-    for piece in by_size:
-        for sheet in laid:
-            if placed := _placed(piece, sheet):
-                sheet.append(placed)
-                break
-        else:
-            laid.append([piece.at(MARGIN, MARGIN)])
-    return laid
+def sheets(design: Design) -> list[Sheet]:
+    """The trial, the skins of every tile and of the trial's, and then the box."""
+    box, first = box_parts(design), [*trial.stand(design), *tiles.tile(design, 1)]
+
+    def pieces(parts: list[Part], thickness: float) -> list[Piece]:
+        return [piece(part, design.kerf) for part in parts if part.thickness == thickness]
+
+    comb = piece(trial.kerf_comb(design), kerf=0)
+    [trials] = laid_out([comb, *pieces(first, design.thickness)], TRIAL_SHEET)
+    [skins] = laid_out(pieces(box + first, bought.SKIN), SKIN_SHEET)
+    stem = f"{design.tiles}-tiles-{design.thickness:g}mm-sheet"
+    return [
+        Sheet(f"trial-{design.thickness:g}mm", TRIAL_SHEET, trials),
+        Sheet(f"{design.tiles}-tiles-skins-{bought.SKIN:g}mm", SKIN_SHEET, skins),
+        *(
+            Sheet(f"{stem}-{number}", SHEET, laid)
+            for number, laid in enumerate(laid_out(pieces(box, design.thickness), SHEET), start=1)
+        ),
+    ]
 
 
-def _placed(piece: Piece, sheet: list[Piece]) -> Piece | None:
-    taken = [other.cut.bounds for other in sheet]
-    width, height = piece.size
-    corners = {(bottom, right + MARGIN) for _, bottom, right, _ in taken}
-    corners |= {(top + MARGIN, left) for left, _, _, top in taken}
-    for y, x in sorted(corners):
-        on_sheet = x + width + MARGIN <= SHEET[0] and y + height + MARGIN <= SHEET[1]
-        near = MARGIN / 2
-        if on_sheet and not any(
-            x < right + near
-            and left < x + width + near
-            and y < top + near
-            and bottom < y + height + near
-            for left, bottom, right, top in taken
-        ):
-            return piece.at(x, y)
-    return None
-
-
-def as_svg(sheet: list[Piece]) -> str:
+def as_svg(sheet: Sheet) -> str:
     """Red lines are cut, and blue areas are engraved."""
-    marks = [p.engraving for p in sheet if not p.engraving.is_empty]
-    engraved = [svg.path(mark, SHEET[1], fill="blue") for mark in marks]
-    cut = [svg.path(p.cut, SHEET[1], fill="none", stroke="red", stroke_width=0.2) for p in sheet]
-    return svg.document(*SHEET, [*engraved, *cut])
+    height = sheet.size[1]
+    engraved = [svg.path(each.engraving, height, fill="blue") for each in sheet.pieces]
+    outline = {"fill": "none", "stroke": "red", "stroke_width": 0.2}
+    cut = [svg.path(each.cut, height, **outline) for each in sheet.pieces]
+    return svg.document(*sheet.size, [*engraved, *cut])
 
 
 def write(design: Design, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     options.write_fixed_meta_data_for_testing = True  # the same design gives the same file
     written = []
-    for number, sheet in enumerate(sheets(design), start=1):
-        stem = f"{design.tiles}-tiles-{design.thickness:g}mm-sheet-{number}"
+    for sheet in sheets(design):
         drawing = new(units=units.MM)
         for layer, colour, shapes in (
-            ("ENGRAVE", colors.BLUE, [piece.engraving for piece in sheet]),
-            ("CUT", colors.RED, [piece.cut for piece in sheet]),
+            ("ENGRAVE", colors.BLUE, [each.engraving for each in sheet.pieces]),
+            ("CUT", colors.RED, [each.cut for each in sheet.pieces]),
         ):
             drawing.layers.add(layer, color=colour)
             for ring in (ring for shape in shapes for ring in svg.rings(shape)):
                 drawing.modelspace().add_lwpolyline(ring, close=True, dxfattribs={"layer": layer})
-        written += [folder / f"{stem}.dxf", folder / f"{stem}.svg"]
+        written += [folder / f"{sheet.name}.dxf", folder / f"{sheet.name}.svg"]
         drawing.saveas(written[-2])
         written[-1].write_text(as_svg(sheet))
     return written
@@ -122,7 +101,7 @@ def main() -> None:
     except ValueError as error:
         parser.error(str(error))
     print(*write(design, flags.folder), sep="\n")
-    print(f"Cut the rod to {design.tray_width - 0.5:.1f} mm.")
+    print(f"Cut the rod to {design.rod_length:.1f} mm.")
 
 
 if __name__ == "__main__":

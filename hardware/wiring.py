@@ -27,7 +27,8 @@ _NOTES = {
     "OLED": "Go by the names:\ntheir order varies",
     "Buzzer": "330 ohm in the + lead",
 }
-_SIGNAL_WIRES = ("YE", "GN", "BU", "VT", "GY", "WH", "OG", "BN", "PK", "TQ", "OL", "BG")
+# The colours of rainbow ribbon, but for the red and black that carry power.
+_SIGNAL_WIRES = ("OG", "YE", "GN", "BU", "VT", "GY", "WH", "BN") * 2
 
 
 def header_picture(settings: Settings) -> str:
@@ -100,10 +101,10 @@ def harness(settings: Settings) -> str:
 
 def page() -> str:
     knob = list(BUILDS["spi"].pins.knob)
-    return f"""# Wiring
+    return f"""# Wiring by hand
 
 `make drawings` writes this page from the default settings. For your own, run
-`shutbox doctor --wiring`.
+`shutbox doctor --wiring`. The [guide](../../README.md#wiring-by-hand) says where the sensors go.
 
 **The pins take 3.3 V at most. Wire nothing to header pins 2 and 4, which carry 5 V.** That goes
 for an OLED or an encoder module marked 5 V too: on 5 V it would pull its signal wires up to 5 V.

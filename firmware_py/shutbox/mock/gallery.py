@@ -7,7 +7,7 @@ import logging
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -66,13 +66,23 @@ TOUR = {
 }
 
 
+@contextmanager
+def _box(settings: str) -> Iterator[Rig]:
+    overrides = loading.load(None, settings.split())
+    with tempfile.TemporaryDirectory() as folder, closing(Rig(overrides, Path(folder), 1)) as rig:
+        yield rig
+
+
+def picture_after(lines: str, settings: str = "") -> Image.Image:
+    with _box(settings) as rig:
+        for line in lines.split(";"):
+            script.run_line(rig, line)
+        return rig.panel.picture()
+
+
 def screens(language: str = "en") -> Iterator[tuple[str, Image.Image]]:
     for settings, lines in TOUR.items():
-        overrides = loading.load(None, [*settings.split(), f"box.language={language}"])
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            closing(Rig(overrides, Path(folder), 1)) as rig,
-        ):
+        with _box(f"{settings} box.language={language}") as rig:
             for line in map(str.strip, lines.split(";")):
                 if line.startswith("="):
                     yield line[1:].strip(), rig.panel.picture()
