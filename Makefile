@@ -3,13 +3,17 @@ BIN := .venv/bin
 SUITE ?= bookworm
 CUTS ?= 3
 
-.PHONY: play test test-hardware test-pi lock lint bench screens cutting drawings
+.PHONY: play test test-slow test-hardware test-pi lock lint bench screens cutting drawings
 
 play: .venv/installed
-	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/shutbox play; else $(BIN)/shutbox mock --autoplay 1; fi
+	@if [ -t 0 ] && [ -t 1 ]; then $(BIN)/shutbox play $(FLAGS); else $(BIN)/shutbox mock --autoplay 1; fi
+	@echo "To play again: $(BIN)/shutbox play. For the other commands: $(BIN)/shutbox --help"
 
-test: .venv/installed-dev tests/web/node_modules
-	$(BIN)/pytest -n auto
+test: .venv/installed-dev
+	$(BIN)/pytest -n auto -m "not slow"
+
+test-slow: .venv/installed-dev tests/web/node_modules
+	$(BIN)/pytest -n auto -m slow
 
 test-hardware: .venv/installed-dev .venv/installed-hardware
 	$(BIN)/pytest -n auto tests/hardware/trial_*.py
@@ -25,6 +29,8 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file .ci/laptops.toml --platform win32
+	$(BIN)/mypy --config-file .ci/laptops.toml --platform darwin
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
@@ -41,14 +47,17 @@ drawings: .venv/installed-hardware
 	$(BIN)/python -m hardware.draw_all
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@echo "Making a Python environment in .venv"
+	@$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@echo "Installing shutbox and its libraries there. This happens once, and takes a minute or so."
+	@$(BIN)/python -m pip install --disable-pip-version-check --editable .
 	@touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@echo "Installing the $* tools in .venv. This happens once, and takes a few minutes."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
 	@touch $@ .venv/installed
 
 # Without npm, the few tests that need these are skipped.

@@ -1,13 +1,14 @@
 """Outlines in a plane, and the frames that put a plane somewhere in space."""
 
 from math import cos, radians, sin, sqrt
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from shapely import Point, Polygon, box
 
 # A 4x4 matrix, from a part's own coordinates to those of whatever holds it.
-Frame = np.ndarray
+Frame = NDArray[np.floating[Any]]
 
 
 def frame(origin: ArrayLike, across: ArrayLike = (1, 0, 0), up: ArrayLike = (0, 1, 0)) -> Frame:

@@ -1,6 +1,5 @@
 """The ways in which a command fails. Each carries one message that says what to do."""
 
-import difflib
 from collections.abc import Iterable
 from typing import Literal
 
@@ -35,6 +34,8 @@ class SettingsError(UsageError):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The nearest right word for a typo, or else all the right words."""
+    import difflib  # not at the top, since a box that starts has no use for it
+
     words = list(known)
     if nearest := difflib.get_close_matches(word.lower()[:80], words, n=1):
         return f"Did you mean {nearest[0]}?"

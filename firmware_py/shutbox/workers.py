@@ -120,9 +120,10 @@ def _be_a_job(module: str) -> None:
         os.read(0, 1)
         os._exit(2)
 
-    os.nice(19)
     request = sys.stdin.buffer.readline()
-    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    if sys.platform != "win32":  # where a thread that waits on its input stops NumPy from loading
+        os.nice(19)
+        threading.Thread(target=end_with_the_parent, daemon=True).start()
     try:
         sys.stdout.buffer.write(Worker().run_job(module, request))
     except Exception as error:

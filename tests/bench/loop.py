@@ -43,9 +43,15 @@ def flips():
         beyond = [1000 * (f.seconds - DEBOUNCE - f.size * 9 / hertz) for f in ours.flips]
         detail = f"99th percentile {p99(beyond):.1f}"
         yield f"ms beyond debounce and bus at {speed}, median", median(beyond), 3, detail
+    firsts = [[1000 * flip.first_change for flip in each.flips] for each in (ours, theirs)]
+    for label, figure, target in (("median", median, None), ("99th percentile", p99, 0.6)):
+        one, other = map(figure, firsts)
+        detail = f"{one:.1f} / {other:.1f} ms"
+        yield f"edge to first change at {speed}, {label}", one / other, target, detail
     sizes = [flip.size for flip in ours.flips]
     detail = f"{median(sizes):.0f} / {FULL_FRAME} bytes over {len(sizes)} flips"
     yield "bytes for a flip, of a full frame, median", median(sizes) / FULL_FRAME, 1 / 3, detail
+    yield "the same, against the aim", median(sizes) / FULL_FRAME, 0.2, ""
     yield "bytes for a flip, of a full frame, 99th percentile", p99(sizes) / FULL_FRAME, None, ""
     detail = f"{ours.resident:.1f} / {theirs.resident:.1f} MiB"
     yield "resident memory", ours.resident / theirs.resident, 1.5, detail
@@ -154,6 +160,6 @@ def start():
             [perform(p, nothing, FAST).start for p in ("shutbox", "baseline")] for _ in range(15)
         ]
     ours, theirs = ([1000 * seconds for seconds in each] for each in zip(*runs, strict=True))
-    for label, figure, most in (("median", median, 2), ("99th percentile", p99, None)):
+    for label, figure, most in (("median", median, 1.2), ("99th percentile", p99, None)):
         detail = f"{figure(ours):.0f} / {figure(theirs):.0f} ms"
         yield f"start to first picture, {label}", figure(ours) / figure(theirs), most, detail

@@ -11,15 +11,20 @@ from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
+
 from shutbox.config import loading
 from shutbox.config.schema import Display
 from shutbox.mock.panel import Panel
 from shutbox.mock.rig import Rig
+from shutbox.screen import layout
+from shutbox.screen.draw import TILE_HEIGHT
 
 SEED = 1
 DEBOUNCE = 0.01
 FULL_FRAME = 2 + 6 + 2 + 1024  # bytes on the bus for one `display()`
 BASELINE_PAUSE = 0.2
+WHOLE_SCREEN = (0, 0, 128, 64)
 
 
 class Rehearsal(Rig):
@@ -58,6 +63,7 @@ def rehearsal(*settings, data=None):
 class Flip(NamedTuple):
     seconds: float  # from the edge to the last pixel
     size: int  # bytes sent once the debounce was over
+    first_change: float  # the seconds until the tile's own place on the screen was right
 
 
 class Performance(NamedTuple):
@@ -122,8 +128,11 @@ def perform(
             errors = process.stderr.read()
         assert (folder / "result").exists(), errors
         result = json.loads((folder / "result").read_text())
-    wanted = [(launched, rehearsed.first_picture)]
-    wanted += [(at, edge[3]) for at, edge in zip(result["edges"], edges, strict=True) if edge[3]]
+    wanted = [(launched, rehearsed.first_picture, WHOLE_SCREEN)]
+    places = _places_of_the_tiles(rehearsed.settings)
+    for at, (_, gpio, _, picture) in zip(result["edges"], edges, strict=True):
+        if picture:
+            wanted.append((at, picture, places[gpio]))
     start, *flips = _read_bus(result["transfers"], wanted)
     shown = [flip for flip in flips if flip]
     wake_ups = result["wake_ups"] / (idle or 1)
@@ -137,15 +146,35 @@ def perform(
     )
 
 
+def _places_of_the_tiles(settings):
+    strip = layout.strip(dict.fromkeys(range(1, settings.box.tiles + 1), "open"))
+    boxes = [(tile.x, tile.y, tile.x + tile.width, tile.y + TILE_HEIGHT) for tile in strip]
+    return dict(zip(settings.tile_pins, boxes, strict=True))
+
+
 def _read_bus(transfers, wanted):
-    """For each moment and picture, when a panel on this bus first showed it."""
+    """For each moment, picture and place in it, when a panel on this bus first showed them."""
     panel, found, sizes = Panel(Display()), [None] * len(wanted), [0] * len(wanted)
+    places, first_changes = {}, {}
     for began, ended, control, data in transfers:
-        panel.write_i2c_block_data(0x3C, control, list(bytes.fromhex(data)))
-        index = sum(at <= ended for at, _ in wanted) - 1
-        at, picture = wanted[index]
+        data = list(bytes.fromhex(data))
+        index = sum(at <= ended for at, _, _ in wanted) - 1
+        at, picture, place = wanted[index]
+        picture = Image.frombytes("1", WHOLE_SCREEN[2:], picture)
+        if index not in places:  # if the flip leaves its own place as it was, wait for everything
+            changes = panel.picture().crop(place) != picture.crop(place)
+            places[index] = place if changes else WHOLE_SCREEN
+        # A panel shows bytes as they come, so one long transfer gets credit for its early ones.
+        stride = 16 if control else len(data)
+        for sent in range(0, len(data), stride):
+            panel.write_i2c_block_data(0x3C, control, data[sent : sent + stride])
+            if index not in first_changes and (
+                panel.picture().crop(places[index]) == picture.crop(places[index])
+            ):
+                share = min(1, (sent + stride) / len(data))
+                first_changes[index] = began + share * (ended - began) - at
         if found[index] is None:
-            sizes[index] += (2 + len(data) // 2) * (began >= at + DEBOUNCE)
-            if panel.picture().tobytes() == picture:
-                found[index] = Flip(ended - at, sizes[index])
+            sizes[index] += (2 + len(data)) * (began >= at + DEBOUNCE)
+            if panel.picture() == picture:
+                found[index] = Flip(ended - at, sizes[index], first_changes[index])
     return found

@@ -92,7 +92,7 @@ def printed(path):
         page = browser.new_page()
         page.goto(path.as_uri())
         crosses = page.eval_on_selector_all(
-            "svg:first-of-type circle[r='2']",
+            "svg:first-of-type circle[r='2.0']",
             "all => all.map(each => each.getBoundingClientRect().x)",
         )
         return len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))), crosses

@@ -73,6 +73,18 @@ def test_a_player_who_leaves_keeps_their_score_and_cannot_win(new_box):
     assert "Wins 0-1" in box.screen
 
 
+def test_whoever_is_left_alone_keeps_no_tally(new_box):
+    box = new_box(IN_ORDER).play(f"down 2; tap; {turns(SCORE_43)}").choose("drop-player 2")
+    assert "Wins" not in box.play("wait 1; tap").screen
+    assert "Wins" not in box.play(f"tap; {turns(SCORE_9)}; wait 1; tap").screen
+
+
+def test_a_spare_name_does_not_keep_a_leavers_name_in_its_seat(new_box):
+    box = new_box(IN_ORDER, "box.house=true").play("down 2; name 1 Ann; name 2 Bob; name 3 Cy")
+    box.play("tap; up all").choose("drop-player 1").choose("new-game")
+    assert (box.players, box.names[0]) == (2, "Bob")
+
+
 def test_the_game_ends_when_the_last_to_play_leaves(new_box):
     box = new_box(IN_ORDER).play(f"down 2; tap; {turns(SCORE_43)}; up all; roll 3 5")
     assert box.choose("drop-player").winners == [1]

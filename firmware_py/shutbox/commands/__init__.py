@@ -1,6 +1,7 @@
 """The `shutbox` command. Each subcommand is a module here, loaded only when it is asked for."""
 
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -63,11 +64,15 @@ def _dispatch(name: str = "--help", *arguments: str) -> int:
         return 0
     if name not in COMMANDS:
         raise UsageError(f"there is no command {quoted(name)}. {suggest(name, COMMANDS)}")
+    if name in ("run", "doctor") and sys.platform == "win32":
+        raise ShutboxError(f"{name} is for a Raspberry Pi", fix="Here, run: shutbox play")
     if hasattr(sys.stdout, "reconfigure"):
         # Names must survive a file or a pipe. Only a terminal that asks for another code gets it.
         keeps_its_own = sys.stdout.isatty() and sys.stdout.encoding != "ascii"
         sys.stdout.reconfigure(encoding=None if keeps_its_own else "utf-8", errors="replace")
     logs.log_to(logging.StreamHandler(), logging.INFO if name == "run" else logging.WARNING)
+    if name == "run":  # loading makes no garbage, so `run` starts the collector once it has loaded
+        gc.disable()
     command = importlib.import_module(f"{__name__}.{name}")
     parser = Parser(name, COMMANDS[name])
     command.add_flags(parser)

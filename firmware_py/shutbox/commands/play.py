@@ -17,16 +17,26 @@ from shutbox.mock.terminal import Terminal
 def add_flags(parser: Parser) -> None:
     parser.add_data()
     parser.add_seed()
+    parser.add_argument(
+        "--scoreboard", action="store_true", help="also serve the TV page, and show its address"
+    )
 
 
 def main(flags: Flags) -> int:
     overrides = loading.load(shared.config_file(flags), flags.set)
+    if flags.scoreboard:
+        overrides["web.enabled"] = True
     folder = shared.data_folder(flags, installed=False)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ShutboxError("play needs a terminal. Without one, run: shutbox mock --autoplay 1")
     held_back = BufferingHandler(100)  # or the log would be written over the picture
     logs.log_to(held_back, logging.WARNING)
     with closing(Rig(overrides, folder, flags.seed, live=True, durable=True)) as rig:
+        if flags.scoreboard and not rig.scoreboard_address:
+            cause = "".join(record.getMessage() for record in held_back.buffer[-1:])
+            raise ShutboxError(cause, fix="For another port, add: --set web.port=8081")
+        if rig.scoreboard_address:
+            print(f"Scoreboard: {rig.scoreboard_address}", flush=True)
         terminal = Terminal(rig)
         terminal.run()
     for record in held_back.buffer:

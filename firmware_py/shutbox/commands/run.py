@@ -1,5 +1,6 @@
 """`shutbox run`: the daemon in real time."""
 
+import gc
 import logging
 import signal
 import sys
@@ -61,6 +62,8 @@ def _serve(
     world = Surroundings(pin_factory(overrides.get("pins.chip"), patience))
     service = [Watchdog(), PowerSwitch(inbox, stop, may_power_off=flags.may_power_off)]
     with closing(assemble(overrides, folder, world, inbox, service)) as daemon:
+        gc.freeze()  # what was loaded stays for good, so no collection need look at it again
+        gc.enable()
         daemon.crash_note.catch_fatal_signals()
         log.info("the box is open; its games are kept in %s", folder)
         while not must_stop():

@@ -9,6 +9,8 @@ from PIL import Image
 from shutbox.screen.view import HEIGHT, WIDTH
 
 PAGES = range(HEIGHT // 8)  # the chip's word for a band eight pixels high
+# The tiles are drawn on the last two. They go first, so that a flip shows at once.
+_SENDING_ORDER = (*PAGES[-2:], *PAGES[:-2])
 # Starting a patch costs ten bytes and two calls to the kernel: as long as this many bytes take.
 _OVERHEAD = 16
 # A flip may have to wait for one patch.
@@ -40,9 +42,9 @@ def pack(picture: Image.Image, *, upside_down: bool = False) -> list[bytes]:
 def patches(
     shown: Sequence[bytes | None], wanted: Sequence[bytes], *, may_span_pages: bool
 ) -> list[Patch]:
-    """What to send, from the top down. A page that is None in `shown` may hold anything."""
+    """What to send, and in what order. A page that is None in `shown` may hold anything."""
     found: list[Patch] = []
-    for page in PAGES:
+    for page in _SENDING_ORDER:
         for columns in _changed_columns(shown[page], wanted[page]):
             patch = Patch(range(page, page + 1), columns)
             for index, above in enumerate(found if may_span_pages else ()):

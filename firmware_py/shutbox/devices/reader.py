@@ -1,7 +1,7 @@
 """The dice reader on a serial port. It may come and go at any time."""
 
 import logging
-import termios
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +18,11 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 1.5
 MOST_THROWS_A_SECOND = 20
 _PIECE = 512
-PORT_FAULTS = (OSError, ValueError, termios.error)  # a SerialException is an OSError
+PORT_FAULTS: tuple[type[Exception], ...] = (OSError, ValueError)  # pyserial's own are OSErrors
+if sys.platform != "win32":
+    import termios
+
+    PORT_FAULTS += (termios.error,)
 
 
 def open_port(dice: Dice) -> serial.Serial:

@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from shutbox.doctor.finding import Finding
-from shutbox.store import backups, crashes, reading
+from shutbox.store import backups, crashes, disk, reading
 from shutbox.store import folder as layout
 from shutbox.store.faults import FAULTS, NewerFormatError
 
@@ -28,8 +28,8 @@ def examine(folder: Path, *, is_installed: bool) -> Iterator[Finding]:
         yield Finding("data", "the disk is full", "Make room: sudo journalctl --vacuum-size=20M")
     try:
         if folder.exists():
-            layout.Lock(folder).close()
-    except layout.FolderInUseError:
+            disk.Lock(folder).close()
+    except disk.FolderInUseError:
         fix = "Stop it first: sudo systemctl stop shutbox"
         yield Finding("data", "a box is running on it", fix)
     except OSError:

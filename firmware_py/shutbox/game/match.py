@@ -7,6 +7,8 @@ from shutbox.game.rules import Rules
 from shutbox.game.turn import Turn
 from shutbox.game.variants import Tiles
 
+MOST_SEATS = 13  # a player for each of twelve tiles, and the house
+
 
 class Setup(Struct, frozen=True):
     """How a game is played, and by how many."""

@@ -20,7 +20,7 @@ MOST_BARS = 12
 
 
 class PlayerFigures(Struct):
-    """One player's line."""
+    """One player's line. As in the season's tables, most of it counts only games against others."""
 
     games: int = 0
     wins: int = 0
@@ -44,8 +44,8 @@ class Period:
         self._games += 1
         for number, seat in enumerate(game.people, start=1):
             player = self._players[seat.name]
-            player.games += 1
             if is_a_contest(game):
+                player.games += 1
                 player.wins += number in game.winners
                 player.above_par += above_par(game, number)
             if game.refereed:
@@ -83,14 +83,14 @@ def work(request: bytes) -> bytes:
         played = sorted(database.totals().records.values(), key=lambda each: -each.games)
         for _, game in database.games():
             if game.winners and wanted in (None, convert.rules_of(game.rules).canonical()):
-                night, named = (
-                    night_of(game.started),
-                    reports.with_players_names(game, players, hidden),
-                )
+                night = night_of(game.started)
+                named = reports.with_players_names(game, players, hidden)
                 names = [name for name, first in starts.items() if first <= night <= tonight]
-                latest.append((named, [periods[name] for name in (*names, "all_time")]))
-                for period in latest[-1][1]:
+                within = [periods[name] for name in (*names, "all_time")]
+                for period in within:
                     period.add_result(named)
+                if is_a_contest(game):
+                    latest.append((named, within))
     for game, within in latest:
         turns = reports.turns(game, Path(folder))
         for period in within:

@@ -16,7 +16,7 @@ from shutbox.game.names import folded
 from shutbox.history import reports
 from shutbox.store import totals
 from shutbox.store.database import Database
-from shutbox.store.folder import drafting, sealed, unsealed
+from shutbox.store.disk import drafting, sealed, unsealed
 from shutbox.store.shapes import Game, Rules
 
 FILE_NAME = "ledger.json"
@@ -118,7 +118,7 @@ def up_to_date(database: Database, folder: Path, *, keep: bool) -> Ledger:
 
     def add_one() -> None:
         number, game = unadded.popleft()
-        is_judged = any(game.names) and len(game.seats) > 1 and game.winners
+        is_judged = any(game.names) and is_a_contest(game) and game.winners
         is_recent = number > counters.games - REPLAYED_GAMES
         turns = reports.turns(game, folder) if is_judged and is_recent else []
         ledger.add(number, game, [(turn.player, turn.skill) for turn in turns])

@@ -1,10 +1,12 @@
 """An OLED chip, as seen from the bus. Its picture comes only from the bytes that it was sent."""
 
 import errno
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from luma.core.error import DeviceNotFoundError
 from PIL import Image
 
 from shutbox.config.schema import Display
@@ -13,7 +15,6 @@ from shutbox.screen.view import HEIGHT, WIDTH
 # How many bytes follow a command. The SH1106 lacks 0x20, 0x21, 0x22 and 0x8D.
 _ARGUMENTS = dict.fromkeys((0x81, 0xA8, 0xAD, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1)
 _SSD1306_ARGUMENTS = _ARGUMENTS | {0x20: 1, 0x21: 2, 0x22: 2, 0x8D: 1}
-_REMOTE_IO_ERROR = 121
 
 
 class Panel:
@@ -55,7 +56,9 @@ class Panel:
 
     def write_i2c_block_data(self, address: int, control: int, data: list[int]) -> None:
         if not self.is_plugged or address != self._display.address:
-            raise OSError(getattr(errno, "EREMOTEIO", _REMOTE_IO_ERROR), "Remote I/O error")
+            if sys.platform != "linux":  # luma would look for an error number that is not there
+                raise DeviceNotFoundError("Remote I/O error")
+            raise OSError(errno.EREMOTEIO, "Remote I/O error")
         self._receive(data, is_data=control == 0x40)
 
     def i2c_rdwr(self, message: Any) -> None:

@@ -21,6 +21,7 @@ from shutbox.parts.real_dice import RealDice
 from shutbox.parts.scoreboard import Scoreboard
 from shutbox.referee.report import report
 from shutbox.screen.view import View
+from shutbox.web.address import address
 from shutbox.workers import BackgroundWorker, Worker
 
 
@@ -177,6 +178,10 @@ class Rig:
     @property
     def view(self) -> View:
         return self.daemon.part(Display).view
+
+    @property
+    def scoreboard_address(self) -> str | None:
+        return address(self.settings.web.host, self.web_port) if self.web_port else None
 
     def report(self) -> dict[str, Any]:
         text = self.view.text if self.panel.is_lit else []

@@ -125,8 +125,10 @@ class Terminal(App[None]):
     def _key_help(self) -> str:
         tiles = {9: "[b]1-9[/]", 10: "[b]1-9 0[/]", 12: "[b]1-9 0 - =[/]"}[len(self._tiles)]
         has_knob = self._rig.daemon.box.settings.dice_source.uses_knob
+        address = self._rig.scoreboard_address
         return (
-            f"\n{tiles} flip a tile   [b]U[/] put the tiles back   "
+            (f"Scoreboard: {address}" if address else "")
+            + f"\n{tiles} flip a tile   [b]U[/] put the tiles back   "
             + ("[b]Left Right[/] knob" if has_knob else "or use the mouse")
             + "\n[b]Space[/] tap   [b]H[/] hold   [b]M[/] menu   [b]Q[/] quit"
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from shutbox.parts.part import Inbox, Part
-from shutbox.referee.effects import AddUp, Effect
+from shutbox.referee.effects import Effect, RefreshSeason
 from shutbox.referee.events import RegularsChanged
 from shutbox.referee.regulars import Regulars
 from shutbox.referee.state import Box
@@ -32,7 +32,7 @@ class Season(Part):
         self._worker, self._is_adding = self._new_worker(), False
 
     def handle(self, box: Box, effects: Sequence[Effect]) -> None:
-        self._is_asked = self._is_asked or AddUp() in effects
+        self._is_asked = self._is_asked or RefreshSeason() in effects
 
     def work(self, now: float) -> None:
         if self._is_asked and not self._is_adding:

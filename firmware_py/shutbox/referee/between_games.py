@@ -1,6 +1,5 @@
 """What lasts from one game to the next: who is at the table, their tally, and tonight's best."""
 
-from math import inf
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,11 +9,7 @@ from shutbox.game.match import Match, Setup
 from shutbox.referee import effects, knockout_night
 from shutbox.referee.effects import Reaction, happened
 from shutbox.referee.modes import GameOver, Lobby, Marks, mode_for
-from shutbox.referee.state import DARK_AFTER, Box
-
-# A Pi with no network does not know the time of day. So a night lasts until the box is switched
-# off, or nobody has touched it for this long.
-NIGHT_ENDS_AFTER = 6 * 3600.0
+from shutbox.referee.state import Box
 
 Each = TypeVar("Each")
 
@@ -100,56 +95,33 @@ def to_lobby(box: Box) -> Reaction:
         lobby = replace(
             lobby,
             people=match.setup.people - len(match.dropped),
-            names=_of_those_who_stayed(match, box.names) if _has_its_names(box) else box.names,
+            names=_of_those_who_stayed(match, box.names)
+            if _has_its_names(box, match)
+            else box.names,
             wins=_of_those_who_stayed(match, lobby.wins),
         )
+    if len(lobby.wins) == 1:  # nobody is left to keep a tally against
+        lobby = replace(lobby, wins=())
     if isinstance(table, GameOver) and set(box.down) - box.broken == {table.last_flipped}:
         lobby = replace(lobby, people=table.last_flipped)
     opened = happened(lobby, effects.LobbyOpened())
     if not box.may_be_abandoned:
         return opened
     newcomers = box.names if box.is_newly_named else ()
-    return opened.then(_emptied).then(lambda box: happened(replace(box, names=newcomers)))
+    return opened.then(emptied).then(lambda box: happened(replace(box, names=newcomers)))
 
 
-def _has_its_names(box: Box) -> bool:
+def _has_its_names(box: Box, match: Match) -> bool:
     """False once other names have been given for the game after the one on the table."""
-    return all(
-        name == box.seat_name(seat) for seat, name in enumerate(box.names[: box.seats], start=1)
-    )
+    seated = box.names[: match.setup.people]
+    return all(name == box.seat_name(seat) for seat, name in enumerate(seated, start=1))
 
 
 def _of_those_who_stayed(match: Match, by_seat: tuple[Each, ...]) -> tuple[Each, ...]:
     return tuple(each for seat, each in enumerate(by_seat, start=1) if seat not in match.dropped)
 
 
-def touched(box: Box) -> Reaction:
-    awake = replace(box, touched_at=box.now)
-    if not box.is_dark:
-        return happened(awake)
-    if box.now >= box.touched_at + NIGHT_ENDS_AFTER:
-        awake = replace(awake, best_tonight={})
+def emptied(box: Box) -> Reaction:
     return happened(
-        replace(awake, may_be_abandoned=box.in_game, is_newly_named=False),
-        effects.Woken(),
-        effects.AddUp(),
+        replace(box, names=(), length_settings={}, wins=(), entering=()), effects.TableLeft()
     )
-
-
-def table_clears_at(box: Box) -> float:
-    """A box that goes dark between games has been left, and the next to play are other people."""
-    has_company = box.names or box.length or box.wins or box.entering
-    return (
-        box.touched_at + DARK_AFTER
-        if has_company and not box.in_game and not knockout_night.is_on(box)
-        else inf
-    )
-
-
-def clear_table(box: Box) -> Reaction:
-    """A named game leaves the table too, or the next names would be given to it."""
-    return to_lobby(box).then(_emptied) if box.names else _emptied(box)
-
-
-def _emptied(box: Box) -> Reaction:
-    return happened(replace(box, names=(), length={}, wins=(), entering=()), effects.TableLeft())

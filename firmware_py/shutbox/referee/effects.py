@@ -9,7 +9,7 @@ from msgspec import Struct
 from shutbox.game.dice import Throw
 from shutbox.game.match import Match, SeatChange
 from shutbox.game.turn import Turn
-from shutbox.referee.menu_items import Page, Value
+from shutbox.referee.menu_items import MenuPage, Value
 from shutbox.referee.state import Box
 
 
@@ -45,7 +45,7 @@ class DrawLots(Effect, frozen=True):
     """The loop answers with `LotsDrawn`."""
 
 
-class AddUp(Effect, frozen=True):
+class RefreshSeason(Effect, frozen=True):
     """The tables may be out of date. The answer is `RegularsChanged`."""
 
 
@@ -125,8 +125,6 @@ class KnockedOut(Effect, frozen=True):
 class GameEnded(Effect, frozen=True):
     """The game has its winners."""
 
-    match: Match
-
 
 class LobbyOpened(Effect, frozen=True):
     """The game has left the table, finished or not."""
@@ -178,7 +176,7 @@ class KnobTurned(Effect, frozen=True):
 
 
 class PlayersCounted(Effect, frozen=True):
-    """The number of people for the next game has been set."""
+    """The number of people for the next game has been set. Any effect gets the table saved."""
 
 
 class EntrantsChanged(Effect, frozen=True):
@@ -215,7 +213,7 @@ class MenuOpened(Effect, frozen=True):
 class PageOpened(Effect, frozen=True):
     """The menu has gone down to one of its pages."""
 
-    page: Page
+    page: MenuPage
 
 
 class MenuClosed(Effect, frozen=True):

@@ -84,7 +84,7 @@ class Restored(Struct, frozen=True):
     match: Match | None
     people: int  # for the next game
     roster: Roster
-    length: Values
+    length_settings: Values
     wins: tuple[int, ...]
 
 

@@ -112,7 +112,7 @@ def _news(before: Match, match: Match) -> list[Effect]:
         news += map(effects.TurnEnded, ended)
         if out := [seat for seat in knocked_out(match) if seat not in knocked_out(before)]:
             news.append(effects.KnockedOut(tuple(out)))
-    return [*news, effects.GameEnded(match)] if match.winners else news
+    return [*news, effects.GameEnded()] if match.winners else news
 
 
 def dialled(box: Box, playing: Playing, clicks: int) -> Box:

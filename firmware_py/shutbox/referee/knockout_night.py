@@ -22,14 +22,14 @@ def as_it_stands(box: Box) -> Tournament | None:
 
 
 def is_on(box: Box) -> bool:
-    night = as_it_stands(box)
-    return night is not None and night.due is not None
+    current = as_it_stands(box)
+    return current is not None and current.due is not None
 
 
 def champion(box: Box) -> int | None:
     """Until someone has tapped them off the screen."""
-    night = as_it_stands(box)
-    return night.champion if night and not night.is_closed else None
+    current = as_it_stands(box)
+    return current.champion if current and not current.is_closed else None
 
 
 def entrants(box: Box) -> tuple[str, ...]:
@@ -96,8 +96,8 @@ def draw(box: Box) -> Reaction:
 
 
 def lots_drawn(box: Box, seed: int) -> Reaction:
-    night = tournament.drawn(box.entering, seed)
-    drawn = replace(box, tournament=night, entering=(), is_friendly=False)
+    current = tournament.drawn(box.entering, seed)
+    drawn = replace(box, tournament=current, entering=(), is_friendly=False)
     return happened(drawn, effects.TournamentChanged())
 
 

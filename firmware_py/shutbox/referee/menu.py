@@ -1,12 +1,12 @@
-"""Moving through the menu, and what choosing each kind of item does."""
+"""Moving through the menu, and choosing its items."""
 
 from functools import partial
 
 from msgspec.structs import replace
 
-from shutbox.game.match import Dropped, Joined, SeatChange, Skipped
-from shutbox.referee import between_games, effects, faults, gameplay, knockout_night, naming
+from shutbox.referee import effects, faults, knockout_night, naming
 from shutbox.referee.effects import Reaction, happened
+from shutbox.referee.menu_commands import obey
 from shutbox.referee.menu_items import (
     AreYouSure,
     Back,
@@ -15,7 +15,7 @@ from shutbox.referee.menu_items import (
     Initials,
     Item,
     Letter,
-    Page,
+    MenuPage,
     Pick,
     Picker,
     Setting,
@@ -34,7 +34,7 @@ from shutbox.referee.menu_layout import (
     items,
 )
 from shutbox.referee.menu_people import KNOCKOUT, MOST_INITIALS
-from shutbox.referee.modes import HouseTurn, InMenu, Lobby, MenuPlace, Playing, ShuttingDown
+from shutbox.referee.modes import InMenu, Lobby, MenuPlace, Playing
 from shutbox.referee.state import Box
 
 
@@ -135,7 +135,7 @@ def chosen(box: Box, menu: InMenu) -> Reaction:
         case Letter(letter):
             return _letter_chosen(box, menu, letter)
         case Command("undo-entrant") as undo:  # the list stays open
-            return _obey(box, undo)
+            return obey(box, undo)
         case Command("start-tournament") if not knockout_night.can_draw(box):
             return happened(box)
         case Value("box.language") as language:
@@ -148,47 +148,10 @@ def chosen(box: Box, menu: InMenu) -> Reaction:
         case Command() as command:
             if command.asks_first(box) and not isinstance(menu.place.page, AreYouSure):
                 return _open_page(box, menu, AreYouSure(command))
-            return closed(box, menu).then(lambda box: _obey(box, command))
+            return closed(box, menu).then(lambda box: obey(box, command))
         case Back() if menu.place.parent is None:
             return closed(replace(box, may_be_abandoned=False), menu)
     return _back(box, menu)
-
-
-def _obey(box: Box, command: Command) -> Reaction:
-    match command.name:
-        case "new-game":
-            return between_games.to_lobby(box)
-        case "take-back":
-            return gameplay.take_back(box, box.match) if box.match else happened(box)
-        case "add-player":
-            return _change_seats(box, Joined())
-        case "skip-turn":
-            return _change_seats(box, Skipped())
-        case "drop-player":
-            return _change_seats(box, Dropped(command.seat or 0))
-        case "last-table":
-            return naming.bring_back_the_last_table(box)
-        case "hide-name":
-            return naming.hide(box, command.person)
-        case "start-tournament":
-            return between_games.to_lobby(box).then(knockout_night.draw)
-        case "no-show":
-            return knockout_night.no_show(box, command.person)
-        case "friendly":
-            return between_games.to_lobby(box).then(
-                lambda b: happened(replace(b, is_friendly=True))
-            )
-        case "next-heat":
-            return happened(replace(box, is_friendly=False))
-        case "end-tournament":
-            return between_games.to_lobby(box).then(knockout_night.close)
-        case "keep-length":
-            kept = replace(box, settings=box.next_settings, length={})
-            return happened(kept, *map(effects.SettingChosen, box.length))
-        case "shut-down":
-            return happened(replace(box, mode=ShuttingDown(box.table)), effects.PowerOff())
-        case "undo-entrant":
-            return happened(replace(box, entering=box.entering[:-1]), effects.EntrantsChanged())
 
 
 def _picked(box: Box, menu: InMenu, name: str) -> Reaction:
@@ -222,16 +185,11 @@ def _letter_chosen(box: Box, menu: InMenu, letter: str) -> Reaction:
     return _picked(box, replace(menu, place=place), letters)
 
 
-def _change_seats(box: Box, change: SeatChange) -> Reaction:
-    assert isinstance(box.mode, Playing | HouseTurn)
-    return gameplay.act(replace(box, may_be_abandoned=False), box.mode, change)
-
-
 def _at(box: Box, menu: InMenu, place: MenuPlace) -> Box:
     return replace(box, mode=replace(menu, place=place))
 
 
-def _first_index(box: Box, page: Page) -> int:
+def _first_index(box: Box, page: MenuPage) -> int:
     if isinstance(page, Picker) and page.seat is None:  # a recent player, or else a guest
         listed = enumerate(items(box, page))
         picks = [(not item.name, index) for index, item in listed if isinstance(item, Pick)]
@@ -239,7 +197,7 @@ def _first_index(box: Box, page: Page) -> int:
     return min(faults.suspects(box), default=1) - 1 if is_page(page, SWITCH_TEST) else 0
 
 
-def _open_page(box: Box, menu: InMenu, page: Page) -> Reaction:
+def _open_page(box: Box, menu: InMenu, page: MenuPage) -> Reaction:
     place = MenuPlace(page, _first_index(box, page), menu.place)
     return happened(_at(box, menu, place), effects.PageOpened(page))
 
@@ -250,7 +208,10 @@ def _back(box: Box, menu: InMenu) -> Reaction:
 
 def _set(box: Box, item: Value) -> Reaction:
     if is_for_the_table(item):
-        return happened(replace(box, length=box.length | item.changes), effects.ValueChosen(item))
+        return happened(
+            replace(box, length_settings=box.length_settings | item.changes),
+            effects.ValueChosen(item),
+        )
     changed = replace(box, settings=box.settings.updated(item.changes))
     return happened(changed, *map(effects.SettingChosen, item.changes), effects.ValueChosen(item))
 

@@ -131,7 +131,6 @@ class Pick(Item, frozen=True):
 class Initials(Item, frozen=True):
     """The page on which a name is spelt a letter at a time, and the item that opens it."""
 
-    picker: Picker
     letters: str = ""
 
 
@@ -149,4 +148,4 @@ class AreYouSure(Struct, frozen=True):
 
 
 # A setting's page is the list of its values.
-Page = Group | Setting | Picker | Initials | AreYouSure
+MenuPage = Group | Setting | Picker | Initials | AreYouSure

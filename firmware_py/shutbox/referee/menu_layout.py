@@ -21,7 +21,7 @@ from shutbox.referee.menu_items import (
     Group,
     Initials,
     Item,
-    Page,
+    MenuPage,
     Picker,
     ReadingName,
     Setting,
@@ -65,7 +65,7 @@ def _can_skip(box: Box) -> bool:
 
 
 def _has_its_own_length(box: Box) -> bool:
-    return bool(box.length)
+    return bool(box.length_settings)
 
 
 def _leavers(box: Box) -> list[Item]:
@@ -202,7 +202,7 @@ MAIN = Group(
 )
 
 
-def items(box: Box, page: Page) -> list[Item]:
+def items(box: Box, page: MenuPage) -> list[Item]:
     """Those that a page shows just now. Back is first on the main page, and last on the others."""
     match page:
         case AreYouSure(item):
@@ -221,7 +221,7 @@ def items(box: Box, page: Page) -> list[Item]:
     return [Back(), *shown] if is_page(page, MAIN) else [*shown, Back()]
 
 
-def is_page(page: Item | Page, group: Group) -> bool:
+def is_page(page: Item | MenuPage, group: Group) -> bool:
     return isinstance(page, Group) and page.name == group.name
 
 

@@ -28,12 +28,12 @@ def picks(box: Box, picker: Picker) -> list[Item]:
     own = naming.unless_hidden(box, box.names[picker.seat - 1 : picker.seat])
     people = [*filter(None, own), *_recent_but(box, box.names)]
     listed = [Pick(name, number=n if n < 9 else None) for n, name in enumerate(people, start=1)]
-    return [*listed[:8], Initials(picker, number=9), Pick(""), *listed[8:]]
+    return [*listed[:8], Initials(number=9), Pick(""), *listed[8:]]
 
 
 def _entry_list(box: Box, picker: Picker) -> list[Item]:
     people = enumerate(_recent_but(box, knockout_night.entrants(box)), start=5)
-    ways_in: list[Item] = [Pick("", number=3), Initials(picker, number=4)]
+    ways_in: list[Item] = [Pick("", number=3), Initials(number=4)]
     ways_in += [Pick(name, number=number) for number, name in people]
     entering = ways_in if knockout_night.can_enter(box) else []
     if knockout_night.is_on(box):

@@ -5,7 +5,7 @@ from msgspec import Struct
 from shutbox.game.match import Match
 from shutbox.game.records import Records
 from shutbox.game.variants import NO_TILES, Tiles
-from shutbox.referee.menu_items import Page
+from shutbox.referee.menu_items import MenuPage
 
 
 class Lobby(Struct, frozen=True):
@@ -73,7 +73,7 @@ class Saving(Struct, frozen=True):
 class MenuPlace(Struct, frozen=True):
     """The item that the menu is on, and the way back from it."""
 
-    page: Page
+    page: MenuPage
     index: int = 0  # among the items that are shown
     parent: "MenuPlace | None" = None
 

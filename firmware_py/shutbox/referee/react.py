@@ -22,6 +22,7 @@ from shutbox.referee import (
     knockout_night,
     menu,
     naming,
+    presence,
     real_dice,
 )
 from shutbox.referee.effects import Reaction, happened
@@ -48,7 +49,7 @@ _ROUNDING = 1e-9  # so that a press of exactly the stated length counts
 
 def switched_on(box: Box, left: events.Restored, *, button_down: bool) -> Reaction:
     """A button that is down at the start may be stuck. It can open the menu, and no more."""
-    press = Press(box.now, may_throw=False) if button_down else None
+    press = Press(box.now, acts_on_release=False) if button_down else None
     box = _restored(replace(box, press=press, touched_at=box.now), left)
     return happened(box, effects.SwitchedOn()).then(_settle)
 
@@ -67,7 +68,7 @@ def deadline(box: Box) -> float:
         _menu_closes_at(box),
         house.deadline(box),
         real_dice.deadline(box),
-        between_games.table_clears_at(box),
+        presence.table_clears_at(box),
     )
 
 
@@ -84,9 +85,9 @@ def _answer(box: Box, event: events.Event) -> Reaction:
         case events.Chattered(tile), _:
             return happened(faults.chattered(box, tile))
         case events.Dialled(clicks), _:
-            return between_games.touched(box).then(lambda box: _dialled(box, clicks))
+            return presence.touched(box).then(lambda box: _dialled(box, clicks))
         case events.DiceRead(throw), _:
-            return between_games.touched(box).then(lambda box: real_dice.read(box, throw))
+            return presence.touched(box).then(lambda box: real_dice.read(box, throw))
         case events.LineNotUnderstood(line), _:
             return real_dice.not_understood(box, line)
         case events.DiceRolled(throw), Playing() | HouseTurn() as table:
@@ -96,16 +97,16 @@ def _answer(box: Box, event: events.Event) -> Reaction:
         case events.TimePassed(), _:
             return _time_passed(box)
         case events.Named(names), _:
-            return between_games.touched(box).then(lambda box: naming.named(box, names))
+            return presence.touched(box).then(lambda box: naming.named(box, names))
         case events.Entered(names), _:
-            woken = between_games.touched(box).then(_out_of_the_menu)
+            woken = presence.touched(box).then(_out_of_the_menu)
             return woken.then(lambda box: knockout_night.entered(box, names))
         case events.LotsDrawn(seed), _:
             return knockout_night.lots_drawn(box, seed)
         case events.RosterEdited(roster), _:
-            return between_games.touched(naming.with_roster(box, roster))
+            return presence.touched(naming.with_roster(box, roster))
         case events.HistoryChanged(), _:
-            return happened(box, effects.AddUp())
+            return happened(box, effects.RefreshSeason())
         case events.Restored() as left, _:
             return happened(_restored(replace(box, touched_at=box.now), left), effects.SwitchedOn())
     return happened(_informed(box, event))
@@ -142,7 +143,7 @@ def _restored(box: Box, left: events.Restored) -> Box:
         settings=left.settings,
         mode=mode_for(left.match, box.now),
         people=left.people,
-        length=left.length,
+        length_settings=left.length_settings,
         wins=left.wins,
         may_be_abandoned=left.match is not None and not left.match.winners,
     )
@@ -156,7 +157,7 @@ def _tile_moved(box: Box, tile: int, down: bool) -> Reaction:
         return menu.tile_moved(_with_tile(box, tile, down), menu_mode, tile, down=down)
     if box.house_to_act:
         return happened(_with_tile(box, tile, down))
-    return between_games.touched(box).then(lambda box: _flipped(box, tile, down))
+    return presence.touched(box).then(lambda box: _flipped(box, tile, down))
 
 
 def _with_tile(box: Box, tile: int, down: bool) -> Box:
@@ -198,12 +199,12 @@ def _dialled(box: Box, clicks: int) -> Reaction:
 def _pushed(box: Box) -> Reaction:
     is_slip = box.now < box.ignore_presses_until and not box.house_to_act
     press = Press(box.now, is_spent=box.is_dark or is_slip or isinstance(box.mode, Saving))
-    return between_games.touched(replace(box, press=press))
+    return presence.touched(replace(box, press=press))
 
 
 def _released(box: Box) -> Reaction:
-    press, touched = box.live_press, between_games.touched(replace(box, press=None))
-    if press is None or not press.may_throw:
+    press, touched = box.live_press, presence.touched(replace(box, press=None))
+    if press is None or not press.acts_on_release:
         return touched
     held = box.now - press.since >= HOLD - _ROUNDING
     return touched.then(lambda box: _tapped_or_held(box, held=held))
@@ -243,7 +244,7 @@ def _time_passed(box: Box) -> Reaction:
         return house.step(box, mode)
     if isinstance(mode, Playing) and mode.first_face:
         return real_dice.no_second_face(box, mode.first_face)
-    return between_games.clear_table(box)
+    return presence.clear_table(box)
 
 
 def _long_hold_at(box: Box) -> float:

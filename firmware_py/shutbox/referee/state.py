@@ -33,11 +33,13 @@ from shutbox.referee.verdict import Verdict, judge_move, judge_start
 DIM_AFTER = 2 * 60.0
 DARK_AFTER = 15 * 60.0
 
+Health = Literal["fine", "failing", "newer"]
+
 
 class StorageStatus(Struct, frozen=True):
     """What the store has to tell the table."""
 
-    health: Literal["fine", "failing", "newer"] = "fine"
+    health: Health = "fine"
     games_lost: int | None = None  # None unless the history has just been mended
     may_have_lost_more: bool = False
     game_set_aside: bool = False  # the game that was on the table could not be resumed
@@ -48,7 +50,7 @@ class Press(Struct, frozen=True):
 
     since: float
     is_spent: bool = False  # it has done its one thing, and letting go does nothing more
-    may_throw: bool = True
+    acts_on_release: bool = True
     leads_to_shortcut: bool = False  # it has opened the menu, and may be held further
 
 
@@ -76,7 +78,7 @@ class Box(Struct, frozen=True, dict=True):
     # Who is at the table.
     people: int = 1  # for the next game, the house aside
     names: tuple[str, ...] = ()  # by seat; "" for none
-    length: Values = {}  # settings that they chose, which last until they leave
+    length_settings: Values = {}  # how long a game they chose, which lasts until they leave
     wins: tuple[int, ...] = ()  # by seat, before the game on the table; () if no tally is kept
     may_be_abandoned: bool = False  # the game may have been abandoned, so a new one is on offer
     is_newly_named: bool = False  # since the box started or woke, so by whoever is there now
@@ -130,7 +132,7 @@ class Box(Struct, frozen=True, dict=True):
     @property
     def next_settings(self) -> Settings:
         """Those of the next game."""
-        return self.settings.updated(self.length)
+        return self.settings.updated(self.length_settings)
 
     @property
     def rules(self) -> Rules:

@@ -124,7 +124,7 @@ def _with_the_offer(
 ) -> list[Callable[[], Page]]:
     """The working page always carries it as a line. In turn with that, it has a page of its own."""
     working, offer = partial(working_page, scene), partial(news.offer, scene, match)
-    if scene.recent.is_just_woken:
+    if scene.recent.shows_offer_first:
         return [offer, offer, working]
     if scene.recent.has_flipped and not scene.box.source.is_refereed:
         return [working]  # no throw will end the offer before the turn is over

@@ -46,7 +46,6 @@ def pages(scene: Scene, match: Match) -> list[Callable[[], Page]]:
 
 
 def plain(scene: Scene, match: Match) -> Plan:
-    _ = scene.translate
     return Plan(headline=outcome(scene, match), hint=_way_on(scene), tiles=scene.tiles())
 
 

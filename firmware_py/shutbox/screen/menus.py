@@ -23,6 +23,7 @@ from shutbox.referee.react import HOLD
 from shutbox.screen import alerts, cards, labels, layout
 from shutbox.screen.font import width
 from shutbox.screen.layout import FOOTER_Y, GAP, TOP_Y, Plan
+from shutbox.screen.pairing import scoreboard_card
 from shutbox.screen.scene import Scene
 from shutbox.screen.view import WIDTH, Chip, Picture, Shape, Text, TileLook, chip_width
 
@@ -34,7 +35,7 @@ def menu_screen(scene: Scene, in_menu: InMenu) -> list[Shape]:
     _, page = scene.translate, in_menu.place.page
     item = menu.current_item(scene.box, in_menu)
     if item == Card("scoreboard"):
-        return cards.scoreboard_card(scene, in_menu.pairing)
+        return scoreboard_card(scene, in_menu.pairing)
     if isinstance(item, Card):
         return [*cards.card(scene, item.name), *_footer(scene, _("Tap: next"), _("Hold: back"))]
     if isinstance(page, Initials):

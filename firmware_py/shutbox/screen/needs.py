@@ -8,18 +8,18 @@ from shutbox.screen.layout import Wording
 from shutbox.screen.scene import Scene
 
 
-def need(scene: Scene, match: Match, turn: Turn, standing: int) -> Wording:
-    """For a turn with that many points `standing`. Empty if there is nothing to beat."""
+def need(scene: Scene, match: Match, turn: Turn, points_up: int) -> Wording:
+    """For a turn with that many points still up. Empty if there is nothing to beat."""
     _ = scene.translate
     if match.setup.seats == 1:
-        return _need_alone(scene, match, standing)
+        return _need_alone(scene, match, points_up)
     to_lead = standings.most_to_lead(match, turn.seat)
     to_stay_in = standings.most_to_stay_in(match, turn.seat)
-    if to_lead is not None and to_stay_in is not None and standing > to_stay_in > to_lead:
+    if to_lead is not None and to_stay_in is not None and points_up > to_stay_in > to_lead:
         to_lead = None  # first things first
     if to_lead is not None and to_lead >= 0:
-        return _("In the lead!") if standing <= to_lead else _at_most(scene, to_lead)
-    if to_stay_in is not None and standing > to_stay_in:
+        return _("In the lead!") if points_up <= to_lead else _at_most(scene, to_lead)
+    if to_stay_in is not None and points_up > to_stay_in:
         return _("Safe on {most} or less", most=to_stay_in), _at_most(scene, to_stay_in)[-1]
     if to_lead is None:
         return ""
@@ -35,12 +35,12 @@ def _at_most(scene: Scene, most: int) -> tuple[str, ...]:
     return _("Need {most} or less", most=most), f"<{most + 1}", ""
 
 
-def _need_alone(scene: Scene, match: Match, standing: int) -> Wording:
+def _need_alone(scene: Scene, match: Match, points_up: int) -> Wording:
     _, aim = scene.translate, target(scene)
     match aim.kind:
         case "tonight" | "record":
             so_far = match.total(1) if match.rules.format == "rounds" else 0
-            if standing + so_far >= aim.to_beat:
+            if points_up + so_far >= aim.to_beat:
                 return _at_most(scene, aim.to_beat - 1 - so_far)
             return _("Ahead so far!")
         case "throws":

@@ -24,13 +24,13 @@ def ready(scene: Scene, match: Match, turn: Turn) -> Plan:
     return replace(
         plan,
         headline=dial or scene.who(turn.seat),
-        detail=coaching.chance_to_win(scene, turn) or _before_the_turn(scene, match, turn),
+        detail=coaching.chance_to_win(scene, turn) or _before_the_turn(scene, match),
         hint=prompts.how_to_throw(scene),
         coaching=coaching.dice_hint(scene, turn),
     )
 
 
-def _before_the_turn(scene: Scene, match: Match, turn: Turn) -> Wording:
+def _before_the_turn(scene: Scene, match: Match) -> Wording:
     _ = scene.translate
     if match.setup.seats == 1:
         return needs.target_in_full(scene)

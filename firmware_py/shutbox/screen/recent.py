@@ -19,7 +19,7 @@ class Recent(Struct, frozen=True):
     pages_since: float = 0  # that, or whatever someone has done since
     is_fresh: bool = False  # nothing has been touched since that step
     has_flipped: bool = False  # since that step, or since the screen woke
-    is_just_woken: bool = False  # or refused, with no tile moved since
+    shows_offer_first: bool = False  # it has woken or refused, and no tile has moved since
     celebration_since: float = -inf
     tumbling_since: float = -inf
     seats_changed: SeatsChanged | None = None  # by that step
@@ -39,7 +39,7 @@ def _after(recent: Recent, effect: Effect, now: float) -> Recent:
         case fx.SwitchedOn() | fx.GameStarted() | fx.TakenBack() | fx.LobbyOpened():
             return Recent(now, now)
         case fx.Woken():
-            return Recent(recent.moved_on_at, now, is_just_woken=True)
+            return Recent(recent.moved_on_at, now, shows_offer_first=True)
         case fx.DiceThrown(real_dice):
             return replace(recent, tumbling_since=-inf if real_dice else now)
         case fx.MovedOn():
@@ -57,7 +57,7 @@ def _after(recent: Recent, effect: Effect, now: float) -> Recent:
             return replace(recent, notice=effect, noticed_at=now)
         case Refused():
             return replace(
-                recent, notice=effect, noticed_at=now, pages_since=now, is_just_woken=True
+                recent, notice=effect, noticed_at=now, pages_since=now, shows_offer_first=True
             )
         case ValueChosen():
             return replace(recent, notice=effect, noticed_at=now)

@@ -13,7 +13,7 @@ Row = tuple[Wording, Wording]
 
 
 def pages(
-    scene: Scene, match: Match, frame: Callable[[], tuple[Wording, Row | None, Wording]]
+    scene: Scene, match: Match, frame: Callable[[], tuple[Wording, Row, Wording]]
 ) -> list[Callable[[], Page]]:
     """`frame` gives the headline, a row for where there is room for one more, and the hint."""
     size = len(layout.ROWS_Y)
@@ -21,7 +21,7 @@ def pages(
     def page(first: int) -> Page:
         headline, spare, hint = frame()
         rows = [_row(scene, match, seat) for seat in standings.order_of_merit(match)[first:][:size]]
-        if spare and any(spare) and len(rows) < size:
+        if any(spare) and len(rows) < size:
             rows.append(spare)
         return layout.board(headline, rows, hint)
 

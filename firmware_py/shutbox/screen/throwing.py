@@ -19,7 +19,7 @@ BAR_AFTER = 1.0  # a hold for one die is over by then
 def with_press(scene: Scene, plan: Plan) -> Plan:
     _, box, recent, clock = scene.translate, scene.box, scene.recent, scene.clock
     press = box.live_press
-    if press and press.may_throw and box.can_throw and box.source.uses_button:
+    if press and press.acts_on_release and box.can_throw and box.source.uses_button:
         if not box.house_to_act:
             count = gameplay.dice_for(box, held=not clock.before(press.since + HOLD))
             plan = _tumbling(scene, plan, count, press.since)

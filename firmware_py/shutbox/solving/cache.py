@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from shutbox import game
+from shutbox.store.disk import is_ours, sealed, unsealed
 
 MOST_FILES = 400
 MOST_BYTES = 4 * 1024 * 1024  # several times the largest solution
@@ -38,18 +39,18 @@ class Cache:
             stored = path.read_bytes()
         except OSError:
             return None
-        content = stored[len(label) + 4 :]
-        return content if stored == _sealed(label, content) else None
+        content = unsealed(stored)  # so that a file cut short by the plug is never believed
+        return content.removeprefix(label) if content.startswith(label) else None
 
     def put(self, key: object, content: bytes) -> None:
         if self._folder is None:
             return
         label = _label(key)
         with suppress(OSError):
-            if self._folder.parent.stat().st_uid != os.geteuid():
+            if not is_ours(self._folder.parent):
                 return  # files left by `sudo shutbox scores` would be in the daemon's way
             self._folder.mkdir(exist_ok=True)
-            (self._folder / _name(label)).write_bytes(_sealed(label, content))
+            (self._folder / _name(label)).write_bytes(sealed(label + content))
             for oldest in sorted(self._folder.iterdir(), key=os.path.getmtime)[:-MOST_FILES]:
                 oldest.unlink()
 
@@ -60,8 +61,3 @@ def _label(key: object) -> bytes:
 
 def _name(label: bytes) -> str:
     return f"{zlib.crc32(label):08x}"
-
-
-def _sealed(label: bytes, content: bytes) -> bytes:
-    """With its key and a checksum, so that a file cut short by the plug is never believed."""
-    return label + zlib.crc32(content).to_bytes(4) + content

@@ -8,10 +8,10 @@ import numpy as np
 
 from shutbox.game import contest
 from shutbox.game.advice import Contest, Question
+from shutbox.game.match import MOST_SEATS
 from shutbox.game.solver import Floats, Solver
 from shutbox.solving.cache import Cache
 
-_MOST_SEATS = 13
 solver_for = lru_cache(maxsize=2)(Solver)
 
 
@@ -33,7 +33,7 @@ def stored_lead_worth(solver: Solver, against: Contest, cache: Cache) -> Floats 
     needed = against.sharing + 1 + against.to_play
     if not against.to_play:
         return contest.final_worth(solver, needed)
-    for seats in range(needed, _MOST_SEATS + 1):  # a table for more seats serves fewer too
+    for seats in range(needed, MOST_SEATS + 1):  # a table for more seats serves fewer too
         if stored := cache.get([solver.rules, seats]):
             return np.frombuffer(stored).reshape(seats, seats, -1)
     if contest.work(solver, needed) > contest.MOST_WORK:

@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from shutbox.store.folder import drafting, sealed, sync, unsealed, unused_label
+from shutbox.store.disk import drafting, sealed, sync, unsealed
+from shutbox.store.folder import unused_label
 from shutbox.store.shapes import Game, Session
 
 FILE_NAME = "backlog.json"

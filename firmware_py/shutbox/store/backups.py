@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from shutbox.store import connections
 from shutbox.store.database import Database
-from shutbox.store.folder import BACKUPS, DATABASE, drafting
+from shutbox.store.disk import drafting
+from shutbox.store.folder import BACKUPS, DATABASE
 
 KEPT = 3
 FEWEST_GAMES_BETWEEN = 5

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from shutbox.errors import ShutboxError
-from shutbox.store import backups, doorbell
+from shutbox.store import backups, disk, doorbell
 from shutbox.store import folder as layout
 from shutbox.store.database import Database, create_if_new
 from shutbox.store.faults import FAULTS, OlderFormatError, needs_rebuilding
@@ -22,13 +22,13 @@ def restore(folder: Path, backup: Database) -> Path | None:
     was_new, label = layout.is_new(folder), layout.unused_label(folder, "replaced")
     successor, ready = layout.successor(folder, label), folder / "restored.db"
     backups.copy(backup, ready)
-    layout.give_to_owner(ready, folder)
+    disk.give_to_owner(ready, folder)
     ready.rename(successor)
-    layout.sync(folder)
+    disk.sync(folder)
     try:
-        with closing(layout.Lock(folder)):
+        with closing(disk.Lock(folder)):
             layout.finish_swaps(folder)
-    except layout.FolderInUseError:
+    except disk.FolderInUseError:
         fix = "Restart the box, and it will use the backup."
         _ask_the_box(folder, lambda: not successor.exists(), fix)
     return None if was_new else layout.kept_as(folder, label)
@@ -48,13 +48,13 @@ def editing(folder: Path) -> Iterator[Database]:
 
 def _make_ready(folder: Path) -> None:
     try:
-        with closing(layout.Lock(folder)):
+        with closing(disk.Lock(folder)):
             layout.finish_swaps(folder)
             create_if_new(folder)
             if fault := _reason_to_rebuild(folder):
                 build_successor(folder, is_suspect=not isinstance(fault, OlderFormatError))
                 layout.finish_swaps(folder)
-    except layout.FolderInUseError:
+    except disk.FolderInUseError:
         if _reason_to_rebuild(folder):
             fix = "It is mending or upgrading the games. Try again in a few minutes."
             _ask_the_box(folder, lambda: not _reason_to_rebuild(folder), fix)
@@ -62,8 +62,7 @@ def _make_ready(folder: Path) -> None:
 
 def _reason_to_rebuild(folder: Path) -> Exception | None:
     try:
-        with closing(Database.for_reading(folder / layout.DATABASE)) as database:
-            database.check()
+        Database.checked(folder / layout.DATABASE).close()
     except FAULTS as fault:
         if needs_rebuilding(fault):
             return fault

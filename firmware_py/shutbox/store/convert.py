@@ -44,7 +44,7 @@ class ImpossibleGameError(ValueError):
 @lru_cache(maxsize=64)
 def stored_rules(rules: Rules) -> shapes.Rules:
     values = {stored: getattr(rules, held) for stored, held in _RULES.items()}
-    return shapes.Rules(**shapes.Rules(**values).unusual())
+    return shapes.Rules(**values)
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,7 @@ from random import SystemRandom
 from msgspec.structs import replace
 
 from shutbox.game.names import folded
-from shutbox.store import connections
+from shutbox.store import connections, disk
 from shutbox.store import folder as layout
 from shutbox.store.entries import Entries
 from shutbox.store.faults import DamageError, OlderFormatError
@@ -50,6 +50,17 @@ class Database:
         return cls(connection)
 
     @classmethod
+    def checked(cls, path: Path) -> "Database":
+        """For reading, once the whole file has been found sound."""
+        database = cls.for_reading(path)
+        try:
+            database.check()
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    @classmethod
     def for_writing(cls, path: Path, *, durable: bool = True) -> "Database":
         cls.for_reading(path).close()  # another format is found out before anything can touch it
         return cls(connections.for_writing(path, durable=durable))
@@ -84,8 +95,7 @@ class Database:
         if not games:
             return
         number, last = next(iter(self.latest_games(1)), (0, None))
-        uids = [game.uid for game in games]
-        for game in games[uids.index(last.uid) :] if last and last.uid in uids else games:
+        for game in from_the_last(last, games):
             if last is None or game.uid != last.uid:
                 counters = self.counters()
                 number = counters.games + 1
@@ -143,10 +153,16 @@ class Database:
             self.entries.connection.execute(f"PRAGMA {pragma}")
 
 
+def from_the_last(last: Game | None, games: Sequence[Game]) -> Sequence[Game]:
+    """Less any that come before the last one stored, since those are stored too."""
+    uids = [game.uid for game in games]
+    return games[uids.index(last.uid) :] if last and last.uid in uids else games
+
+
 def create_if_new(folder: Path, *, durable: bool = True) -> None:
     """Hold the folder's lock meanwhile."""
     if layout.is_new(folder):
-        with layout.drafting(folder / layout.DATABASE, durable=durable) as draft:
+        with disk.drafting(folder / layout.DATABASE, durable=durable) as draft:
             with closing(connections.for_a_draft(draft)) as connection:
                 Database.create(connection)
-            layout.give_to_owner(draft, folder)
+            disk.give_to_owner(draft, folder)

@@ -1,5 +1,6 @@
 """Dating games on a machine whose clock may be wrong now, and be set right later."""
 
+import sys
 import time
 from collections import deque
 from random import SystemRandom
@@ -14,7 +15,7 @@ MOST_GAMES = 200
 
 def _steady_seconds() -> float:
     """A clock that nobody can set, and that goes on while a laptop sleeps, where there is one."""
-    if hasattr(time, "CLOCK_BOOTTIME"):
+    if sys.platform == "linux":
         return time.clock_gettime(time.CLOCK_BOOTTIME)
     return time.time()
 

@@ -13,17 +13,14 @@ from pathlib import Path
 
 
 def _address(folder: Path) -> str:
-    if sys.platform != "linux":
-        raise OSError("there are no abstract sockets here")
     found = folder.stat()
     return f"\0shutbox-{found.st_dev}-{found.st_ino}"
 
 
 def ring(folder: Path) -> None:
-    with suppress(OSError):
-        address = _address(folder)
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as bell:
-            bell.sendto(b"!", socket.MSG_DONTWAIT, address)
+    if sys.platform == "linux":
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as bell:
+            bell.sendto(b"!", socket.MSG_DONTWAIT, _address(folder))
 
 
 class Doorbell:
@@ -32,11 +29,11 @@ class Doorbell:
     def __init__(self, folder: Path, on_ring: Callable[[], None]) -> None:
         self._thread = threading.Thread(target=self._listen, args=(on_ring,), daemon=True)
         self._socket: socket.socket | None = None
-        with suppress(OSError):
-            address = _address(folder)
-            self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-            self._socket.bind(address)
-            self._thread.start()
+        if sys.platform == "linux":
+            with suppress(OSError):
+                self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+                self._socket.bind(_address(folder))
+                self._thread.start()
 
     def _listen(self, on_ring: Callable[[], None]) -> None:
         while self._socket and self._socket.recv(1):

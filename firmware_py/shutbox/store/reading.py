@@ -20,18 +20,12 @@ log = logging.getLogger(__name__)
 def open_checked(path: Path, copies: list[Path]) -> tuple[Database, Repair | None]:
     """The file itself if it is sound and current, and otherwise a rebuilt copy in memory."""
     try:
-        database = Database.for_reading(path)
-        try:
-            database.check()
-        except BaseException:
-            database.close()
-            raise
+        return Database.checked(path), None
     except FAULTS as fault:
         if not needs_rebuilding(fault):
             raise
         is_suspect = not isinstance(fault, OlderFormatError)
         return rebuild(path, copies, connections.in_memory(), is_suspect=is_suspect)
-    return database, None
 
 
 def open_history(folder: Path) -> tuple[Database, Repair | None]:

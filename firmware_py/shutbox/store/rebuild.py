@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from shutbox.store import backups, connections, migrations, pages, tournaments
+from shutbox.store import backups, connections, disk, migrations, pages, tournaments
 from shutbox.store import folder as layout
 from shutbox.store.database import Database
 from shutbox.store.entries import Entry
@@ -149,7 +149,7 @@ def copies_in(folder: Path) -> list[Path]:
 def build_successor(folder: Path, *, is_suspect: bool) -> None:
     """Migrate or mend the folder's database. Nobody may write to it meanwhile."""
     unlabelled = folder / "rebuilt.db"
-    with layout.drafting(unlabelled) as draft, closing(connections.for_a_draft(draft)) as new:
+    with disk.drafting(unlabelled) as draft, closing(connections.for_a_draft(draft)) as new:
         source = folder / layout.DATABASE
         database, repair = rebuild(source, copies_in(folder), new, is_suspect=is_suspect)
         label = layout.unused_label(folder, "damaged" if repair else "older")
@@ -158,6 +158,6 @@ def build_successor(folder: Path, *, is_suspect: bool) -> None:
             with database.transaction():
                 database.entries.put("repair", name, replace(repair, kept_as=name))
         database.check()
-        layout.give_to_owner(draft, folder)
+        disk.give_to_owner(draft, folder)
     unlabelled.rename(layout.successor(folder, label))
-    layout.sync(folder)
+    disk.sync(folder)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from shutbox.store import connections
 from shutbox.store.backlog import Backlog
-from shutbox.store.database import Database
+from shutbox.store.database import Database, from_the_last
 from shutbox.store.faults import FAULTS, DamageError, NewerFormatError, OlderFormatError
 from shutbox.store.folder import current_database
 from shutbox.store.shapes import Game, Session, Totals
@@ -22,8 +22,7 @@ class Stored(NamedTuple):
 
     def with_backlog(self, backlog: Backlog) -> "Stored":
         last, totals = self.last_game, self.totals
-        uids = [game.uid for game in backlog.games]
-        for game in backlog.games[uids.index(last.uid) if last and last.uid in uids else 0 :]:
+        for game in from_the_last(last, backlog.games):
             if last and last.uid != game.uid:
                 totals = with_game(totals, last)
             last = game

@@ -48,7 +48,7 @@ class Snapshot(Struct, frozen=True):
             match=_replayed(game) if game and game.rules.tiles == tiles else None,
             people=min(self.session.people, tiles),
             roster=self.roster(),
-            length=choices.for_the_table(settings, self.session.length),
+            length_settings=choices.for_the_table(settings, self.session.length),
             wins=self.session.wins,
         )
 
@@ -117,7 +117,7 @@ class Snapshot(Struct, frozen=True):
             session, people=box.people, names=box.names, hidden=box.hidden, entering=box.entering
         )
         return replace(
-            self, session=replace(session, length=box.length, wins=box.wins, heat=box.heat)
+            self, session=replace(session, length=box.length_settings, wins=box.wins, heat=box.heat)
         )
 
     def with_choice(self, key: str, value: object) -> "Snapshot":

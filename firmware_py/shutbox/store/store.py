@@ -11,8 +11,8 @@ import msgspec
 
 from shutbox.store import backlog, resuming, upkeep
 from shutbox.store.backlog import Backlog
+from shutbox.store.disk import Lock
 from shutbox.store.doorbell import Doorbell
-from shutbox.store.folder import Lock
 from shutbox.store.shapes import Game, Session
 from shutbox.store.upkeep import Chore, Outcome
 from shutbox.store.writer import Flushed, News, Writer

@@ -46,8 +46,7 @@ def _do(chore: Chore, folder: Path, *, durable: bool) -> Outcome:
 
     match chore:
         case "check":
-            with closing(Database.for_reading(folder / DATABASE)) as database:
-                database.check()
+            Database.checked(folder / DATABASE).close()
         case "back up":
             backups.make(folder, durable=durable)
         case "migrate" | "mend":

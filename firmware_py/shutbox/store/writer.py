@@ -9,9 +9,10 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from shutbox.store import backlog, backups
+from shutbox.referee.state import Health
+from shutbox.store import backlog, backups, disk
 from shutbox.store import folder as layout
 from shutbox.store.backlog import Backlog
 from shutbox.store.database import Database, create_if_new
@@ -27,8 +28,6 @@ from shutbox.store.shapes import Game, Repair, Session
 from shutbox.store.upkeep import Chore, Outcome
 
 log = logging.getLogger(__name__)
-
-Health = Literal["fine", "failing", "newer"]
 
 
 class Flushed(NamedTuple):
@@ -59,7 +58,7 @@ class Writer:
     def __init__(
         self,
         folder: Path,
-        lock: layout.Lock | None,
+        lock: disk.Lock | None,
         waiting: Backlog,
         tell: Callable[[News], None],
         begin: Callable[[Chore], None],
@@ -134,7 +133,7 @@ class Writer:
             health, self._backlog.games = "newer", []
             if self._health != "newer":
                 log.error("%s", error)
-        except (*FAULTS, layout.FolderInUseError) as fault:
+        except (*FAULTS, disk.FolderInUseError) as fault:
             health = "failing"
             self._close_database()
             if self._health != "failing":
@@ -158,7 +157,7 @@ class Writer:
         self._database = None
 
     def _write_somewhere(self) -> None:
-        self._lock = self._lock or layout.Lock(self._folder)
+        self._lock = self._lock or disk.Lock(self._folder)
         is_swapped = self._take_successor()
         if self._rebuild is None:
             try:

@@ -1,7 +1,7 @@
 """The address at which a phone finds the box."""
 
-import fcntl
 import socket
+import sys
 from contextlib import suppress
 
 _GET_ADDRESS = 0x8915  # Linux's SIOCGIFADDR
@@ -15,7 +15,11 @@ def address(host: str, port: int) -> str:
 
 
 def _network_address() -> str | None:
-    """The first interface that has an IPv4 address, loopback aside."""
+    """The first interface that has an IPv4 address, loopback aside. Only Linux is asked."""
+    if sys.platform != "linux":
+        return None
+    import fcntl
+
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         for _, name in socket.if_nameindex():
             with suppress(OSError):

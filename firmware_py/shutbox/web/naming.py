@@ -6,14 +6,13 @@ from collections.abc import Awaitable, Callable
 import msgspec
 from aiohttp import web
 
+from shutbox.game.match import MOST_SEATS
 from shutbox.public import Naming
 from shutbox.referee import knockout_night, naming
 from shutbox.referee.events import Entered, Event, Named
 from shutbox.referee.state import Box
 from shutbox.screen.font import drawable
 from shutbox.web.pairing import LOCKED_SECONDS, PairingCodes
-
-MOST_NAMES = 13
 
 
 class NamingRoutes:
@@ -30,8 +29,8 @@ class NamingRoutes:
 
     async def name_seats(self, request: web.Request) -> web.Response:
         def checked(typed: list[str | None]) -> tuple[str, ...]:
-            if len(typed) > MOST_NAMES:
-                raise ValueError(f"There are {MOST_NAMES} seats at most.")
+            if len(typed) > MOST_SEATS:
+                raise ValueError(f"There are {MOST_SEATS} seats at most.")
             return naming.names_after(self._latest(), tuple(typed))
 
         async def send(typed: list[str | None], names: tuple[str, ...]) -> None:
