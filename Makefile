@@ -38,6 +38,7 @@ bench: .venv/installed-dev
 
 screens: .venv/installed-dev
 	$(BIN)/python -m shutbox.mock.gallery docs/images
+	$(BIN)/python -m shutbox.mock.animation docs/images/turn.gif
 	$(BIN)/python -m tests.web.pictures docs/images
 
 cutting: .venv/installed-cutting

@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 
@@ -59,6 +60,7 @@ def cli(capfd, monkeypatch):
     def cli(*arguments):
         capfd.readouterr()
         status = main([str(argument) for argument in arguments])
+        gc.enable()  # a `run` that could not start has left it off
         return (status, *capfd.readouterr())
 
     return cli

@@ -1,8 +1,12 @@
 import asyncio
+import json
+import socket
+from urllib.request import ProxyHandler, build_opener
 
 from shutbox.game.dice import Throw
 from shutbox.mock.panel import braille
 from shutbox.mock.terminal import Terminal
+from tests.mock.pseudo_terminal import playing
 
 
 def in_terminal(box, hands):
@@ -75,3 +79,19 @@ def test_a_resumed_game_gets_its_tiles_back(new_box):
 def test_without_a_terminal_play_says_what_to_do(cli):
     status, _, errors = cli("play")
     assert (status, "mock --autoplay 1" in errors) == (1, True)
+
+
+def test_play_can_serve_the_scoreboard_and_says_where(eventually):
+    with playing("--scoreboard", "--set", "web.port=0") as terminal:
+        address = terminal.shows(r"Scoreboard: (http://127\.0\.0\.1:\d+)\s")[1]
+        terminal.shows("flip a tile")
+        terminal.types("3")
+        direct = build_opener(ProxyHandler({}))
+        assert eventually(lambda: json.load(direct.open(f"{address}/api/state"))["players"] == 3)
+
+
+def test_play_says_so_if_the_scoreboards_port_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with playing("--scoreboard", "--set", f"web.port={port}", status=1) as terminal:
+            assert terminal.shows(f"{port}.*For another port")

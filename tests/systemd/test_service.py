@@ -51,7 +51,7 @@ def test_the_unit_is_hardened():
 @needs("shellcheck")
 def test_the_shell_scripts_pass_shellcheck():
     guest = (ROOT / "tests/pi/guest" / name for name in ("init", "agent"))
-    done = run("shellcheck", INSTALLER, *guest, *(ROOT / ".ci").iterdir())
+    done = run("shellcheck", INSTALLER, *guest, ROOT / ".ci/run", ROOT / ".ci/installs")
     assert (done.returncode, done.stdout) == (0, "")
 
 

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from PIL import Image, ImageOps
 
@@ -16,11 +17,14 @@ from shutbox.config import loading
 from shutbox.errors import SettingsError
 from shutbox.mock import script
 from shutbox.mock.rig import Rig
+from shutbox.parts import scoreboard
 from shutbox.screen import cannot_start
 from shutbox.screen.draw import draw
 from shutbox.screen.view import HEIGHT, WIDTH, Text, View
+from shutbox.web.pairing import PairingCodes
 
-COLUMNS = 5
+COLUMNS, SCALE = 5, 2
+DARK_WOOD, LIGHT_WOOD = "#2b2118", "#e3b873"
 _MARGIN, _CAPTION = 6, 11
 _TO_SHUT = "roll 4 5; down 9; roll 4 4; down 8; roll 3 4; down 7"
 _SCORE_43 = "roll 1 1; down 2; roll 1 1"
@@ -67,14 +71,20 @@ TOUR = {
 
 
 @contextmanager
-def _box(settings: str) -> Iterator[Rig]:
+def new_box(settings: str) -> Iterator[Rig]:
+    """A box that looks the same on every run, with seeded dice and a scoreboard that stays put."""
     overrides = loading.load(None, settings.split())
-    with tempfile.TemporaryDirectory() as folder, closing(Rig(overrides, Path(folder), 1)) as rig:
+    with (
+        patch.object(scoreboard, "address", return_value="http://192.168.1.20:8080"),
+        patch.object(PairingCodes, "current", return_value="271828"),
+        tempfile.TemporaryDirectory() as folder,
+        closing(Rig(overrides, Path(folder), 1)) as rig,
+    ):
         yield rig
 
 
 def picture_after(lines: str, settings: str = "") -> Image.Image:
-    with _box(settings) as rig:
+    with new_box(settings) as rig:
         for line in lines.split(";"):
             script.run_line(rig, line)
         return rig.panel.picture()
@@ -82,7 +92,7 @@ def picture_after(lines: str, settings: str = "") -> Image.Image:
 
 def screens(language: str = "en") -> Iterator[tuple[str, Image.Image]]:
     for settings, lines in TOUR.items():
-        with _box(f"{settings} box.language={language}") as rig:
+        with new_box(f"{settings} box.language={language}") as rig:
             for line in map(str.strip, lines.split(";")):
                 if line.startswith("="):
                     yield line[1:].strip(), rig.panel.picture()
@@ -94,24 +104,25 @@ def screens(language: str = "en") -> Iterator[tuple[str, Image.Image]]:
         yield "broken settings", draw(cannot_start.view_of(error, language))
 
 
-def contact_sheet(pictures: list[tuple[str, Image.Image]], columns: int, scale: int) -> Image.Image:
+def lit(picture: Image.Image) -> Image.Image:
+    """As an OLED shows it, with two pixels of black glass all round."""
+    return ImageOps.expand(ImageOps.colorize(picture.convert("L"), "black", "#cdeeff"), 2)
+
+
+def contact_sheet(pictures: list[tuple[str, Image.Image]]) -> Image.Image:
     across, down = WIDTH + 2 * _MARGIN, HEIGHT + _CAPTION + 2 * _MARGIN
-    sheet = Image.new("RGB", (columns * across, -(-len(pictures) // columns) * down), "#2b2118")
+    sheet = Image.new("RGB", (COLUMNS * across, -(-len(pictures) // COLUMNS) * down), DARK_WOOD)
     for index, (caption, picture) in enumerate(pictures):
-        left, top = index % columns * across + _MARGIN, index // columns * down + _MARGIN
-        sheet.paste("#e3b873", (left, top - 2), draw(View((Text(0, 1, caption),))))
-        lit = ImageOps.colorize(picture.convert("L"), "black", "#cdeeff")
-        sheet.paste(ImageOps.expand(lit, 2), (left - 2, top + _CAPTION - 2))
-    return sheet.resize((sheet.width * scale, sheet.height * scale), Image.Resampling.NEAREST)
+        left, top = index % COLUMNS * across + _MARGIN, index // COLUMNS * down + _MARGIN
+        sheet.paste(LIGHT_WOOD, (left, top - 2), draw(View((Text(0, 1, caption),))))
+        sheet.paste(lit(picture), (left - 2, top + _CAPTION - 2))
+    return sheet.resize((sheet.width * SCALE, sheet.height * SCALE), Image.Resampling.NEAREST)
 
 
 def main(folder: str, language: str = "en") -> None:
     logging.disable(logging.WARNING)  # the tour unplugs things on purpose
-    pictures = list(screens(language))
     Path(folder).mkdir(parents=True, exist_ok=True)
-    contact_sheet(pictures, COLUMNS, 2).save(Path(folder, "screens.png"), optimize=True)
-    few = [each for each in pictures if each[0] in ("short", "wrong", "shut box")]
-    contact_sheet(few, len(few), 2).save(Path(folder, "three-screens.png"), optimize=True)
+    contact_sheet(list(screens(language))).save(Path(folder, "screens.png"), optimize=True)
 
 
 if __name__ == "__main__":
