@@ -43,6 +43,12 @@ def _cross(x: float, y: float, diameter: float) -> list[str]:
     ]
 
 
+def _mark(words: str, x: float, top: float, anchor: str) -> list[str]:
+    """The words stand inside the outline, so that they are still there once it is cut out."""
+    line = svg.element("path", d=f"M{x:g} {top:g}v21", stroke_dasharray=1, **_LINE)
+    return [line, _text(words, x, top + 23.8, 2.3, anchor)]
+
+
 def _half(pitch: int, first: int, y: float) -> list[str]:
     """Six tiles and the one after, so that the second half overlaps the first."""
     numbers = range(first, min(first + _PER_ROW, 12) + 1)
@@ -58,8 +64,10 @@ def _half(pitch: int, first: int, y: float) -> list[str]:
         shapes.append(_text(str(number), x, y - 6, anchor="middle"))
         if number in mm.TILE_COUNTS:
             end = x + mm.STRIP_END
-            shapes.append(svg.element("path", d=f"M{end} {top}v29", stroke_dasharray=1, **_LINE))
-            shapes.append(_text(f"end of {number}", end, top + 33, 3, "middle"))
+            shapes += _mark(f"end of {number}", end, top, "end")
+    for tiles in mm.TILE_COUNTS:
+        if left < (middle := start + (tiles - 1) * pitch / 2) < right - mm.STRIP_END:
+            shapes += _mark(f"middle of {tiles}", middle, top, "middle")
     for along, aside in circuits.strip_holes(12, pitch):
         if left < (x := start - mm.STRIP_END + along) < right:
             shapes += _cross(x, y + aside, circuits.STRIP_HOLE)
@@ -69,7 +77,7 @@ def _half(pitch: int, first: int, y: float) -> list[str]:
 def _page(pitch: int) -> str:
     magnet, (least, most) = magnet_for(pitch)
     notes = [
-        f"Magnets: {magnet}, {FROM_THE_ROD:g} mm or more from the rod.",
+        f"For a bought box, the magnets are {magnet}, {FROM_THE_ROD:g} mm or more from the rod.",
         f"With a tile down, its magnet's face must be {least:g} to {most:g} mm from the strip.",
         "Large crosses are magnets and sensors. Small ones are screws, for a strip under a ledge.",
         "Cut out both halves, and tape one 7 over the other. The cable leaves at the right.",

@@ -85,6 +85,8 @@ def harness(settings: Settings) -> str:
     }
     for part, grouped in groupby(wires, lambda wire: wire.part):
         own = list(grouped)
+        if part == "Knob":  # drawn as its pins stand, with the common one in the middle
+            own.sort(key=lambda wire: ("A", "Common", "B").index(wire.terminal))
         numbers, cable = list(range(1, len(own) + 1)), f"{part} lead"
         power = {"GND": "BK", "3.3 V": "RD"}
         document["connectors"][part] = {"pinlabels": [wire.terminal for wire in own]}

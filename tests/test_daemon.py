@@ -56,6 +56,7 @@ def test_a_flip_is_drawn_during_its_debounce_and_shown_only_after_it(new_box):
     assert draw.cache_info().misses == 1
 
 
+@pytest.mark.slow
 def test_a_thousand_games_leave_nothing_behind(box):
     player, blocks = SimulatedPlayer(box.rig, 1), []
     for _ in range(5):

@@ -106,7 +106,7 @@ def _finish_process(process: subprocess.Popen[bytes], request: bytes) -> bytes:
     with process:
         assert process.stdin
         assert process.stdout
-        with suppress(BrokenPipeError):  # its status says why
+        with suppress(OSError):  # it has ended already, and its status says why
             process.stdin.write(request + b"\n")
         answer = process.stdout.read()
         if status := process.wait():

@@ -127,10 +127,14 @@ def _glued(design: Design, panel: Panel) -> list[Step]:
         fit("front", 45 * FRONT),
         Fit(wooden(*fins), [10 * FRONT, 30 * UP]),
     ]
-    top = [fit(name, 40 * wood[name].normal) for name in ("fascia", "deck", "roof")]
+    top = [
+        fit("fascia", 40 * wood["fascia"].normal),
+        Fit(wooden(wood["deck"]), [12 * UP, 45 * FRONT]),
+        fit("roof", 40 * wood["roof"].normal),
+    ]
     steps = [Step("floor", wooden(wood["floor"]), floor)]
     steps.append(Step("walls", steps[-1].result, walls))
-    return [*steps, Step("bay", steps[-1].result, top, (40, 28))]
+    return [*steps, Step("bay", steps[-1].result, top, (60, 35))]
 
 
 def _row(design: Design, down: Collection[int]) -> list[Fit]:

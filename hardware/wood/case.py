@@ -110,7 +110,7 @@ def _bay_top(design: Design, panel: Panel) -> list[Part]:
     t, top, middle = design.thickness, slope(design), design.bay_middle
     half, angle = mm.BAY_WIDTH / 2 + t, radians(mm.SCREEN_SLOPE)
     deck = box(-half, -t, half, top.foot[0] - t * sin(angle))
-    roof = box(-half, -t, half, (top.eaves[0] - top.peak[0]) / sin(angle) + 2)
+    roof = box(-half, -t, half, (top.eaves[0] - top.peak[0]) / sin(angle) + t)
     fascia = rectangle(2 * half, mm.FASCIA_LENGTH).difference(rounded(rectangle(*panel.opening), 3))
     # Modules differ, so the maker drills these to suit the one in hand.
     screws = unary_union([circle(M2.hole, *corner) for corner in corners(*panel.holes)])
@@ -146,8 +146,11 @@ def strip_screws(design: Design) -> list[tuple[float, float]]:
 
 
 def bay_screws(design: Design) -> list[tuple[float, float]]:
-    ends = (_BAY_OPENING[0] - _NUT_BLOCK[1] / 2, _BAY_OPENING[1] + _NUT_BLOCK[1] / 2)
-    return [(design.bay_middle + side, y) for side in (-28, 28) for y in ends]
+    """The front pair is closer together, so that the hatch fits only one way round."""
+    front, back = _BAY_OPENING[0] - _NUT_BLOCK[1] / 2, _BAY_OPENING[1] + _NUT_BLOCK[1] / 2
+    return [
+        (design.bay_middle + x, y) for x, y in ((-20, front), (20, front), (-28, back), (28, back))
+    ]
 
 
 def nut_blocks(design: Design) -> list[Part]:
@@ -158,13 +161,16 @@ def nut_blocks(design: Design) -> list[Part]:
 
 
 def strip_hatch(design: Design) -> list[Part]:
-    """The hatch, and two ribs that press the strip's edges up against the shelf."""
+    """The hatch, and two ribs that press the strip's edges up against the shelf.
+
+    Its two ends are alike, so it fits either way round.
+    """
     t, y, (start, end) = design.thickness, design.sensor_y, design.strip_ends
     half = _STRIP_OPENING / 2 + _NUT_BLOCK[1]
-    outline = rounded(box(start - 8, y - half, end + 16, y + half), 4)
+    outline = rounded(box(start - 16, y - half, end + 16, y + half), 4)
     hatch = Part("strip hatch", outline, at(z=-2 * t), t)
     hatch.cut(*(circle(M3.hole, *place) for place in strip_screws(design)))
-    rib = box(start + 1, -t, end - 9, mm.UNDER_SHELF - mm.STRIP_THICKNESS - bought.FOAM)
+    rib = box(start + 9, -t, end - 9, mm.UNDER_SHELF - mm.STRIP_THICKNESS - bought.FOAM)
     ribs = [Part("rib", rib, face_on(y + side), t) for side in (t - 12, 12)]
     for each in ribs:
         join(each, hatch)

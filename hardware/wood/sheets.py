@@ -63,9 +63,18 @@ def _name_on(piece: Piece) -> BaseGeometry:
 
 
 def laid_out(pieces: Iterable[Piece], size: tuple[float, float]) -> list[list[Piece]]:
-    """Largest first, each piece as low and then as far left as it will go."""
+    """On as few sheets as we can find. No one order of the pieces is best for every box."""
+    listed = list(pieces)
+    by_area = sorted(listed, key=lambda piece: -piece.size[0] * piece.size[1])
+    by_length = sorted(listed, key=lambda piece: -max(piece.size))
+    by_width = sorted(listed, key=lambda piece: -min(piece.size))
+    return min((_in_order(order, size) for order in (by_area, by_length, by_width)), key=len)
+
+
+def _in_order(pieces: list[Piece], size: tuple[float, float]) -> list[list[Piece]]:
+    """Each piece goes as low and then as far left as it will."""
     sheets: list[list[Piece]] = []
-    for each in sorted(pieces, key=lambda piece: -piece.size[0] * piece.size[1]):
+    for each in pieces:
         turned = each.transformed(partial(affinity.rotate, angle=90, origin=(0, 0)))
         for sheet in sheets:
             if placed := _placed(each, sheet, size) or _placed(turned, sheet, size):

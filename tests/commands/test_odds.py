@@ -41,6 +41,7 @@ def test_the_table_for_people(cli, flags, words):
     assert [word for word in words if word not in output] == []
 
 
+@pytest.mark.slow
 def test_a_long_solve_shows_progress_on_a_terminal(monkeypatch):
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     monkeypatch.setenv("TERM", "xterm")

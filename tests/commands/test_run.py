@@ -123,6 +123,7 @@ WITH_A_HAND = textwrap.dedent("""
 @pytest.mark.parametrize(
     ("flags", "asked"), [(["--may-power-off"], "--no-ask-password --no-wall poweroff\n"), ([], "")]
 )
+@pytest.mark.slow
 def test_shut_down_powers_off_only_where_that_is_allowed(start, tmp_path, flags, asked):
     (calls := tmp_path / "calls").touch()
     (systemctl := tmp_path / "systemctl").write_text(f'#!/bin/sh\necho "$@" >> "{calls}"\n')

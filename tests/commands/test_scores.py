@@ -1,4 +1,5 @@
 import csv
+import errno
 import subprocess
 from pathlib import Path
 
@@ -65,6 +66,17 @@ def test_output_that_cannot_be_written_is_not_blamed_on_the_games(box, form):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as piped:
         piped.stdout.close()
         assert (piped.stderr.read(), piped.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(("system", "status"), [("win32", 0), ("linux", 1)])
+def test_only_on_windows_is_an_invalid_write_a_closed_pipe(cli, monkeypatch, system, status):
+    def write_to_a_closed_pipe(*arguments):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("shutbox.commands._dispatch", write_to_a_closed_pipe)
+    monkeypatch.setattr("shutbox.commands._drop_output", lambda: None)
+    monkeypatch.setattr("sys.platform", system)
+    assert cli("scores")[0] == status
 
 
 @pytest.mark.parametrize("command", ["scores", "scores --csv", "names"])

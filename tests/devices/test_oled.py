@@ -117,6 +117,7 @@ def test_a_wire_that_fails_in_mid_frame(box, monkeypatch, errno, good_transfers)
 
 
 @pytest.mark.parametrize("bus", ["i2c", "spi"])
+@pytest.mark.slow
 def test_reconnecting_all_night_piles_nothing_up(new_box, monkeypatch, bus):
     box = new_box(f"display.bus={bus}")
 

@@ -102,6 +102,7 @@ def test_noise_is_dropped(cable, next_throw):
     assert next_throw() == Throw.of(6, 6)
 
 
+@pytest.mark.slow
 def test_a_flood_costs_no_memory_and_little_log(cable, next_throw, caplog):
     caplog.set_level(logging.INFO)
     reader_module.log.addFilter(limit := RateLimit())

@@ -30,11 +30,12 @@ def the_example(page, language, *, saying=""):
 
 
 def test_no_example_is_left_out():
-    assert {language for _, language, _ in examples()} == {"sh", "toml", "json", "python"}
+    assert {language for _, language, _ in examples()} == {"sh", "toml", "json", "python", "text"}
     assert (len(examples("python")), len(examples("json"))) == (3, 1), "give it a test here"
 
 
 @pytest.mark.parametrize("page", sorted({page for page, _, _ in examples("sh")}))
+@pytest.mark.slow
 def test_the_commands_of_a_page_work_in_their_order(page, tmp_path, new_box):
     new_box(folder=tmp_path / "XDG_DATA_HOME/shutbox").play(f"tap; {SCORE_43}").close()
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}

@@ -119,6 +119,7 @@ def assert_within_sampling_error(sample, figure):
 
 
 @pytest.mark.parametrize("variant", get_args(VariantName))
+@pytest.mark.slow
 def test_simulated_play_agrees_with_the_solver(variant):
     rules = Rules(variant=variant)
     solver, scores = Solver(rules), [game.total(1) for game in perfect_games(rules, 1, 5000)]
@@ -127,6 +128,7 @@ def test_simulated_play_agrees_with_the_solver(variant):
     assert_within_sampling_error([score == 0 for score in scores], shut)
 
 
+@pytest.mark.slow
 def test_a_simulated_contest_agrees_with_the_seat_shares():
     rules = Rules(first_player="seat-order")
     games = perfect_games(rules, 3, 4000)

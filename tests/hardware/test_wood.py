@@ -6,11 +6,11 @@ from itertools import combinations
 
 import ezdxf
 import pytest
-from shapely import Polygon, box, get_parts
+from shapely import MultiPoint, Polygon, affinity, box, get_parts
 
 from hardware import cutting
-from hardware.design import Design
-from hardware.wood import sheets, tiles, trial
+from hardware.design import THICKEST, THINNEST, TILE_COUNTS, Design
+from hardware.wood import case, sheets, tiles, trial
 from tests.helpers import ROOT
 
 CUTTING = ROOT / "hardware/drawings/cutting"
@@ -33,6 +33,23 @@ def test_the_largest_box_fits_the_sheets_in_the_parts_list_with_every_part_named
         assert all(one.cut.distance(other.cut) > 2.9 for one, other in pairs)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("thickness", [THINNEST, 3.0, 3.5, THICKEST])
+@pytest.mark.parametrize("tile_count", TILE_COUNTS)
+def test_every_box_takes_two_sheets(tile_count, thickness):
+    laid = cutting.sheets(Design(tile_count, thickness))
+    assert [sheet.size for sheet in laid].count(cutting.SHEET) == 2
+
+
+def test_a_hatch_fits_one_way_round_or_else_is_the_same_both_ways():
+    def differs_when_turned(shape):
+        return shape.symmetric_difference(affinity.rotate(shape, 180)).area > 0.01
+
+    design = Design()
+    assert not differs_when_turned(case.strip_hatch(design)[0].outline)
+    assert differs_when_turned(MultiPoint(case.bay_screws(design)).buffer(1))
+
+
 def test_the_kerf_leaves_parts_and_holes_at_their_true_size():
     core = sheets.piece(tiles.tile(Design(), 1)[1], kerf=0.3).cut
     widths = [loop.bounds[2] - loop.bounds[0] for loop in (core.exterior, *core.interiors)]
@@ -49,6 +66,7 @@ def test_the_combs_slot_for_a_kerf_is_cut_as_wide_as_the_sheet():
     assert widths == pytest.approx([3.2] * len(trial.KERFS))
 
 
+@pytest.mark.slow
 def test_the_script_takes_its_released_flags_and_writes_the_files_that_are_kept(tmp_path):
     flags = ["--tiles", "9", "--thickness", "3", "--kerf", "0.15"]
     command = [sys.executable, "-m", "hardware.cutting", tmp_path, *flags]

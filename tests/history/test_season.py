@@ -75,6 +75,7 @@ def test_a_night_ends_at_six_and_a_week_begins_on_monday(new_box, cli, at):
 
 
 @pytest.mark.parametrize("spoil", ["nothing", "a flipped bit", "a merge"])
+@pytest.mark.slow
 def test_the_kept_ledger_never_changes_a_table(new_box, cli, monkeypatch, spoil):
     monkeypatch.setattr(ledger, "WORTH_KEEPING", 1)
     box = new_box(IN_ORDER)

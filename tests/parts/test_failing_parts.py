@@ -67,7 +67,7 @@ def test_a_part_that_always_fails_is_tried_once_a_minute(box, caplog):
 def test_a_new_output_needs_only_handle(box):
     class Bell(Part):
         def handle(self, box, effects):
-            rung.extend(effect.match.winners for effect in effects if isinstance(effect, GameEnded))
+            rung.extend(box.match.winners for effect in effects if isinstance(effect, GameEnded))
 
     rung = []
     box.rig.daemon.supervisors.append(Supervisor(Bell()))

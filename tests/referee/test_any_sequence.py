@@ -166,6 +166,7 @@ class AnySequence(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(("variant", "source"), PAIRS)
+@pytest.mark.slow
 def test_no_sequence_breaks_cheats_or_sticks_the_box(variant, source):
     """The scorings and formats take turns, so that each meets every source and most variants."""
     place = PAIRS.index((variant, source))

@@ -42,6 +42,7 @@ def seated(box):
 
 
 @pytest.mark.parametrize("size", range(3, 65))
+@pytest.mark.slow
 def test_any_night_has_one_champion_and_even_heats(new_box, night, size):
     """Table dice keep each heat to a few steps."""
     night(f"--seed={size}", "--start", *entrants(size))

@@ -151,6 +151,7 @@ def everything_offered(box, page=MAIN):
     [("wait 0", 65), ("down 12; tap; up all; serial 6 6; down 12; serial 6 6; down 9 3", 35)],
     ids=["lobby", "game"],
 )
+@pytest.mark.slow
 def test_nothing_takes_more_than_eight_presses_and_flips(new_box, tmp_path, script, at_least):
     settings = (IN_ORDER, "box.tiles=12 dice.source=serial")
     offered = list(everything_offered(new_box(*settings).play(script).rig.daemon.box))

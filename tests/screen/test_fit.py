@@ -83,6 +83,7 @@ def test_the_check_can_fail():
         "rules.variant=lucky-7 rules.shut_wins=false dice.source=serial box.coach=review",
     ],
 )
+@pytest.mark.slow
 def test_twelve_players_on_twelve_tiles(new_box, language, names, settings):
     box = new_box(f"box.tiles=12 box.language={language}", settings).play("down 12")
     box.rig.daemon.inbox.post(Named(names))
@@ -140,6 +141,7 @@ def every_place(box, in_menu):
 
 @every_language
 @pytest.mark.parametrize("scoring", ["sum", "digits"])
+@pytest.mark.slow
 def test_every_page_of_the_menu(language, scoring):
     box = crowded_box(language, **{"rules.scoring": scoring, "box.broken_tiles": (12,)})
     pairing = PairingCode("http://192.168.100.200:65535", "888888")
@@ -160,6 +162,7 @@ def test_every_page_of_the_menu(language, scoring):
 
 
 @every_language
+@pytest.mark.slow
 def test_the_contact_sheet_has_a_different_picture_for_each_caption(language, tmp_path):
     pictures = dict(gallery.screens(language))
     assert len({picture.tobytes() for picture in pictures.values()}) == len(pictures) > 40

@@ -66,6 +66,7 @@ def results(game):
 
 @pytest.mark.parametrize("spoil", [zeroed_pages, cuts, flipped_bits])
 @pytest.mark.parametrize("store", ["with_backups", "without_backups", "format_1"])
+@pytest.mark.slow
 def test_damage_costs_only_the_games_that_it_touched(request, tmp_path, store, spoil):
     if store == "format_1":
         sound, compared = format_1_folder(tmp_path / "data", 300), results

@@ -104,6 +104,7 @@ def test_games_played_during_a_migration_survive_a_power_cut(new_box, tmp_path, 
         assert (box.dice, len(games), games[21].seats[0].scores) == ([3, 5], 22, (43,))
 
 
+@pytest.mark.slow
 def test_the_real_box_migrates_in_another_process(new_box, tmp_path, eventually, monkeypatch):
     folder = format_1_folder(tmp_path / "data", 300)
     monkeypatch.setattr(upkeep, "work", None)

@@ -26,6 +26,7 @@ from tests.store.folders import games_in
         "dice.source=knob box.broken_tiles=3 box.coach=hints",
     ],
 )
+@pytest.mark.slow
 def test_a_power_cut_after_every_step_changes_nothing(new_box, tmp_path, settings, seed):
     def evening(name, after_each_step):
         box = new_box(settings, folder=tmp_path / name, seed=seed).play("down 3")
@@ -101,6 +102,7 @@ def without_resets(log):
 
 
 @pytest.mark.parametrize("batch", range(4))
+@pytest.mark.slow
 def test_a_process_killed_at_fifty_random_moments_loses_nothing_that_it_showed(tmp_path, batch):
     processes, chance, games = multiprocessing.get_context("forkserver"), random.Random(batch), []
     processes.set_forkserver_preload(["shutbox.mock.autoplay", "pytest"])
@@ -109,7 +111,11 @@ def test_a_process_killed_at_fifty_random_moments_loses_nothing_that_it_showed(t
         process = processes.Process(target=play_until_killed, args=(tmp_path, life, theirs))
         process.start()
         theirs.close()
-        shown = ours.recv_bytes() if life % 5 else None  # or it may die while starting
+        shown = None
+        # Waiting for pictures moves the games on however slow the machine. With none, it may die
+        # while starting.
+        for _ in range(life % 5 * 3):
+            shown = ours.recv_bytes()
         time.sleep(chance.uniform(0, 0.06))
         os.kill(process.pid, signal.SIGKILL)
         process.join()

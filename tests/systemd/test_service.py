@@ -121,6 +121,7 @@ def test_an_upgrade_and_an_uninstall_keep_settings_and_scores(install, root):
 
 
 @pytest.mark.parametrize("failing", ["apt-get", "venv", "--requirement", "--no-index", "self_test"])
+@pytest.mark.slow
 def test_an_upgrade_that_fails_at_any_step_changes_nothing_in_use(install, root, tmp_path, failing):
     install()
     before, newer = contents(root), tmp_path / "newer"

@@ -16,7 +16,7 @@ from shutbox.screen.story import story_of
 from shutbox.screen.view import Clock
 from tests.web.browser import needs_chromium
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 SIZES = [(1280, 720), (3840, 2160), (320, 568)]
 FAULTS = Path(__file__).with_name("faults.js").read_text()

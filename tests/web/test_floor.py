@@ -8,7 +8,7 @@ from tests.helpers import ROOT
 from tests.web import floor
 from tests.web.browser import needs_npm
 
-pytestmark = needs_npm
+pytestmark = [needs_npm, pytest.mark.slow]
 
 PAGE = ROOT / "firmware_py/shutbox/web/page"
 SHAPES = (story.Story, story.Line, story.ScoreCard, story.HeatShown, Standing)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.helpers import SCORE_9, SCORE_42, SCORE_43, SHUT, turns
 from tests.web.browser import NODE_MODULES, PHONE, TV, needs_chromium, needs_npm
 
-pytestmark = needs_chromium
+pytestmark = [needs_chromium, pytest.mark.slow]
 
 HOSTILE = "<img src=x>&amp;"
 

@@ -73,6 +73,7 @@ def test_events_come_at_once_and_then_on_each_change(box):
         assert next(states)["players"] == 3
 
 
+@pytest.mark.slow
 def test_scores_come_in_pages(box, cli):
     for _ in range(3):
         box.play(f"up all; tap; {SCORE_43}; tap")
@@ -241,6 +242,7 @@ def test_on_every_address_means_ipv4_too(new_box):
         assert "It is not running" in box.choose("scoreboard").text
 
 
+@pytest.mark.slow
 def test_a_hidden_name_is_on_no_route(box):
     box.play(f"down 2; name 1 Rude; tap; up all; {SCORE_42}; up all; {SCORE_43}")
     paths = ("/api/state", "/api/scores", "/page/hall", "/page/season")

@@ -34,10 +34,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return error.exit_code
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `shutbox scores | head`
-        _drop_output()
-        return 0
     except OSError as error:
+        if _is_closed_pipe(error):  # as in `shutbox scores | head`
+            _drop_output()
+            return 0
         is_output = error.filename is None and error.errno in _WRITING_FAULTS
         cause = f"cannot write the output: {error.strerror}" if is_output else error
         print(f"shutbox: {cause}", file=sys.stderr)
@@ -45,6 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _drop_output()
         return 1
     return status
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows calls a write to a closed pipe an invalid argument.
+    is_invalid_write = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid_write)
 
 
 def _drop_output() -> None:
