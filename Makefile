@@ -44,8 +44,9 @@ screens: .venv/installed-dev
 cutting: .venv/installed-cutting
 	$(BIN)/python -m hardware.cutting my-box $(FLAGS)
 
+# ezdxf writes part of each file in the order of a set, which the seed holds still.
 drawings: .venv/installed-hardware
-	$(BIN)/python -m hardware.draw_all
+	PYTHONHASHSEED=0 $(BIN)/python -m hardware.draw_all
 
 $(BIN)/python:
 	@echo "Making a Python environment in .venv"

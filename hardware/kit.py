@@ -43,10 +43,13 @@ def _cross(x: float, y: float, diameter: float) -> list[str]:
     ]
 
 
-def _mark(words: str, x: float, top: float, anchor: str) -> list[str]:
+def _mark(place: str, tiles: int, x: float, top: float, anchor: str) -> list[str]:
     """The words stand inside the outline, so that they are still there once it is cut out."""
-    line = svg.element("path", d=f"M{x:g} {top:g}v21", stroke_dasharray=1, **_LINE)
-    return [line, _text(words, x, top + 23.8, 2.3, anchor)]
+    return [
+        svg.element("path", d=f"M{x:g} {top:g}v18.5", stroke_dasharray=1, **_LINE),
+        _text(place, x, top + 21.2, 2.5, anchor),
+        _text(f"of {tiles}", x, top + 24, 2.5, anchor),
+    ]
 
 
 def _half(pitch: int, first: int, y: float) -> list[str]:
@@ -64,10 +67,10 @@ def _half(pitch: int, first: int, y: float) -> list[str]:
         shapes.append(_text(str(number), x, y - 6, anchor="middle"))
         if number in mm.TILE_COUNTS:
             end = x + mm.STRIP_END
-            shapes += _mark(f"end of {number}", end, top, "end")
+            shapes += _mark("end", number, end, top, "end")
     for tiles in mm.TILE_COUNTS:
         if left < (middle := start + (tiles - 1) * pitch / 2) < right - mm.STRIP_END:
-            shapes += _mark(f"middle of {tiles}", middle, top, "middle")
+            shapes += _mark("middle", tiles, middle, top, "middle")
     for along, aside in circuits.strip_holes(12, pitch):
         if left < (x := start - mm.STRIP_END + along) < right:
             shapes += _cross(x, y + aside, circuits.STRIP_HOLE)
