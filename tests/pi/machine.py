@@ -17,6 +17,8 @@ HOME = system.CACHE / SUITE
 FIRST_RELEASE = "56ba83e"
 # Emulation is slow and uneven, so trials wait for conditions. This only ends one that has failed.
 PATIENCE = 240
+# Page table isolation and random addresses defeat the emulator's caches, and halve its speed.
+_FOR_SPEED = "mitigations=off nokaslr norandmaps init_on_alloc=0"
 _END_OF_ANSWER = b"\x1e"
 
 
@@ -59,7 +61,7 @@ class VirtualPi:
         for name in listeners:
             options += ["-chardev", f"socket,id={name},path={self._sockets.name}/{name}"]
         kernel = f"console=hvc0 quiet systemd.wants=agent.service closed_switches={switches}"
-        kernel += " systemd.getty_auto=no systemd.mask=getty.target"
+        kernel += f" systemd.getty_auto=no systemd.mask=getty.target {_FOR_SPEED}"
         command = [*system.BOARD, *options, "-append", kernel]
         self._qemu = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         for name, listener in listeners.items():
