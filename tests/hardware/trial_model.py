@@ -153,7 +153,8 @@ def test_the_parts_list_has_every_screw_in_the_model(tiles):
         ("bought box", console.steps()[0].result),
     ):
         listed = {
-            row["part"].lower(): int(row[f"for {tiles} tiles"]) for row in rows("always", way)
+            row["part"].lower(): int(row[f"for {tiles} tiles"])
+            for row in rows("always", "boards", way)
         }
         used = Counter(body.name.lower() for body in bodies if body.name != "button's nut")
         assert {name: count for name, count in listed.items() if name.endswith(fixings)} == {
