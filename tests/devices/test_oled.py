@@ -15,6 +15,7 @@ from shutbox.devices.oled_patches import patches
 from shutbox.mock.autoplay import SimulatedPlayer
 from shutbox.mock.panel import Panel
 from shutbox.screen.draw import draw
+from tests.helpers import SCORE_43
 
 DRIVERS = ("ssd1306", "sh1106", "ssd1309")
 every_panel = pytest.mark.parametrize(
@@ -79,6 +80,17 @@ def test_renewal_never_blanks_the_panel_and_stops_in_the_dark(box, monkeypatch):
     box.play("wait 900")
     transfers.clear()
     assert box.play("wait 3600").text == transfers == []
+
+
+@pytest.mark.parametrize("delay", [0, 1.5, 3])
+@pytest.mark.parametrize("last_touch", ["down 2", "tap", "tap; roll 3 5", f"tap; {SCORE_43}"])
+def test_an_idle_screen_is_sent_once_for_each_page_whenever_it_was_left(
+    box, monkeypatch, delay, last_touch
+):
+    box.play(f"wait {delay}; {last_touch}; wait 15")
+    transfers = listen(box, monkeypatch)
+    box.play("wait 45")
+    assert sum(len(data) for control, data in transfers if control) <= 10 * 1024
 
 
 @every_panel

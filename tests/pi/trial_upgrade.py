@@ -27,6 +27,8 @@ def pi(blank_pi):
     pi.sh("install -d -o shutbox -g shutbox /var/lib/shutbox")
     pi.sh(f"printf '{script}' | runuser -u shutbox -- {mock}")
     if SUITE == "bookworm":  # elsewhere the first release has no lgpio to run on
+        # lgpio's polling would otherwise take most of the emulated processor from the installer.
+        pi.sh("systemctl set-property agent.service CPUWeight=2000")
         pi.reboot()
         Player(pi).does(down(5), then="3 more")
     else:

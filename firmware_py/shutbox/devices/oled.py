@@ -20,7 +20,6 @@ from shutbox.screen.view import WIDTH, Brightness
 log = logging.getLogger(__name__)
 
 RENEW_SECONDS = 4.6
-RENEW_EARLY_SECONDS = 1.0
 RETRY_SECONDS = 2.0
 DIM_CONTRAST = 1
 SH1106_FIRST_COLUMN = 2
@@ -53,9 +52,9 @@ class Oled:
             self._wanted = pack(picture, upside_down=self._display.upside_down)
             self._plan()
 
-    def renew_with_this_picture(self, now: float) -> None:
-        """If a renewal is nearly due, one pass over the panel can serve for both."""
-        if self._link is not None and self._due < now + RENEW_EARLY_SECONDS:
+    def renew_with_this_picture(self) -> None:
+        """One pass over the panel serves for both, and puts off the next renewal."""
+        if self._link is not None:
             self._shown, self._shown_brightness = [None for _ in PAGES], None
             self._owes_set_up = True
             self._plan()

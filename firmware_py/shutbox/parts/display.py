@@ -69,4 +69,4 @@ class Display(Part):
             self.view, self._drawn_at = view, box.now
             self._oled.show(draw(view), view.brightness)
             if is_idle and view.brightness != "dark":
-                self._oled.renew_with_this_picture(box.now)
+                self._oled.renew_with_this_picture()
