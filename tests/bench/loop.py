@@ -25,9 +25,10 @@ def milliseconds(performance):
     return [1000 * flip.seconds for flip in performance.flips]
 
 
-def ratios(name, ours, theirs, most):
-    for label, figure, target in (("median", median, most), ("99th percentile", p99, None)):
-        one, other = figure(milliseconds(ours)), figure(milliseconds(theirs))
+def ratios(name, ours, theirs, most, most_p99=None):
+    """Of two lists of milliseconds. `most` is the target for the median."""
+    for label, figure, target in (("median", median, most), ("99th percentile", p99, most_p99)):
+        one, other = figure(ours), figure(theirs)
         yield f"{name}, {label}", one / other, target, f"{one:.1f} / {other:.1f} ms"
 
 
@@ -39,15 +40,12 @@ def flips():
     for hertz, most in ((SLOW, 0.5), (FAST, 0.65)):
         ours, theirs = (perform(program, games, hertz) for program in ("shutbox", "baseline"))
         speed = f"{hertz // 1000} kHz"
-        yield from ratios(f"edge to pixel at {speed}", ours, theirs, most)
+        yield from ratios(f"edge to pixel at {speed}", *map(milliseconds, (ours, theirs)), most)
         beyond = [1000 * (f.seconds - DEBOUNCE - f.size * 9 / hertz) for f in ours.flips]
         detail = f"99th percentile {p99(beyond):.1f}"
         yield f"ms beyond debounce and bus at {speed}, median", median(beyond), 3, detail
     firsts = [[1000 * flip.first_change for flip in each.flips] for each in (ours, theirs)]
-    for label, figure, target in (("median", median, None), ("99th percentile", p99, 0.6)):
-        one, other = map(figure, firsts)
-        detail = f"{one:.1f} / {other:.1f} ms"
-        yield f"edge to first change at {speed}, {label}", one / other, target, detail
+    yield from ratios(f"edge to first change at {speed}", *firsts, most=None, most_p99=0.6)
     sizes = [flip.size for flip in ours.flips]
     detail = f"{median(sizes):.0f} / {FULL_FRAME} bytes over {len(sizes)} flips"
     yield "bytes for a flip, of a full frame, median", median(sizes) / FULL_FRAME, 1 / 3, detail
@@ -60,7 +58,7 @@ def flips():
         port = probe.getsockname()[1]
     web = ("web.enabled=true", f"web.port={port}")
     watched = perform("shutbox", games, FAST, *web, lead_in=3, meanwhile=lambda data: pages(port))
-    yield from ratios(f"{PAGES} pages open against none", watched, ours, 1.2)
+    yield from ratios(f"{PAGES} pages open against none", *map(milliseconds, (watched, ours)), 1.2)
     detail = f"{watched.resident:.1f} / {theirs.resident:.1f} MiB"
     yield "resident memory with those pages", watched.resident / theirs.resident, None, detail
 
@@ -160,6 +158,4 @@ def start():
             [perform(p, nothing, FAST).start for p in ("shutbox", "baseline")] for _ in range(15)
         ]
     ours, theirs = ([1000 * seconds for seconds in each] for each in zip(*runs, strict=True))
-    for label, figure, most in (("median", median, 1.2), ("99th percentile", p99, None)):
-        detail = f"{figure(ours):.0f} / {figure(theirs):.0f} ms"
-        yield f"start to first picture, {label}", figure(ours) / figure(theirs), most, detail
+    yield from ratios("start to first picture", ours, theirs, 1.2)
