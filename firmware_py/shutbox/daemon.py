@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
 from math import inf
 from queue import Empty
 from typing import TypeVar
@@ -15,7 +14,7 @@ from shutbox.parts.supervisor import Supervisor
 from shutbox.referee import react
 from shutbox.referee.debounce import Debouncer, Edge
 from shutbox.referee.effects import DrawLots, Reaction, RollDice, SwitchingOff, happened
-from shutbox.referee.events import DiceRead, DiceRolled, Event, LotsDrawn, TileMoved, TimePassed
+from shutbox.referee.events import DiceRead, DiceRolled, Event, LotsDrawn, TimePassed
 from shutbox.store.crashes import CrashNote
 
 SomePart = TypeVar("SomePart", bound=Part)
@@ -40,6 +39,7 @@ class Daemon:
         self.supervisors = [Supervisor(part) for part in parts]
         self._debouncer, self._roll = debouncer, roll
         self._arrived: deque[tuple[float, Event | Edge | None]] = deque()
+        self._upcoming: Upcoming | None = None
         self._announce(start)
 
     def part(self, kind: type[SomePart]) -> SomePart:
@@ -49,8 +49,8 @@ class Daemon:
         """Do what is due, and say when the next thing will be."""
         try:
             self._take_events(now)
-            self._let_parts_work(now)
-            return self._next_deadline(now)
+            are_all_done = self._let_parts_work(now)
+            return self._next_deadline(now) if are_all_done else now
         except ShutboxError:
             raise
         except Exception as error:
@@ -102,14 +102,15 @@ class Daemon:
             self._react(event, at)
 
     def _warn_parts(self, event: Event, at: float) -> None:
-        counts_at, is_flip = at + self._debouncer.seconds, isinstance(event, TileMoved)
-        reaction = partial(react.react, self.box, event, counts_at) if is_flip else None
-        upcoming = Upcoming(at, counts_at, may_throw=not is_flip, reaction=reaction)
+        self._upcoming = Upcoming(self.box, event, at, at + self._debouncer.seconds)
         for each in self.supervisors:
-            each.call(at, each.part.expect, upcoming)
+            each.call(at, each.part.expect, self._upcoming)
 
     def _react(self, event: Event, at: float) -> None:
-        reaction = react.react(self.box, event, at)
+        if self._upcoming and self._upcoming.came_true(self.box, event, at):
+            reaction = self._upcoming.reaction
+        else:
+            reaction = react.react(self.box, event, at)
         self._announce(reaction)
         for effect in reaction.effects:
             if isinstance(effect, RollDice):
@@ -122,12 +123,13 @@ class Daemon:
         for each in self.supervisors:
             each.call(self.box.now, each.part.handle, *reaction)
 
-    def _let_parts_work(self, now: float) -> None:
-        """A part that is not done, as the display between patches, holds back those after it."""
+    def _let_parts_work(self, now: float) -> bool:
+        """Whether all are done. One that is not, as the display between patches, stops the rest."""
         for each in self.supervisors:
             each.work(self.box, now)
             if each.deadline(now) == AT_ONCE:
-                return
+                return False
+        return True
 
     def _next_deadline(self, now: float) -> float:
         if not self.inbox.queue.empty():

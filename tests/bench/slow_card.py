@@ -4,11 +4,10 @@ import os
 import subprocess
 import tempfile
 from pathlib import Path
-from statistics import median
 from unittest.mock import patch
 
 from shutbox.mock.autoplay import SimulatedPlayer
-from tests.bench.loop import FAST, GAMES, milliseconds, p99
+from tests.bench.loop import FAST, GAMES, milliseconds, ratios
 from tests.bench.stage import SEED, perform, rehearsal
 
 # A press does nothing while the dice are in the air, so these players wait for the card.
@@ -31,7 +30,5 @@ def slow_card():
             slow = perform("shutbox", games, FAST)
     fast = perform("shutbox", games, FAST)
     assert slow.sync > 0.3 > fast.sync, "the syncs were not slowed"
-    for label, figure, most in (("median", median, None), ("99th percentile", p99, 1.2)):
-        one, other = figure(milliseconds(slow)), figure(milliseconds(fast))
-        detail = f"{one:.1f} / {other:.1f} ms over {len(slow.flips)} flips"
-        yield f"edge to pixel, 300 ms syncs against fast, {label}", one / other, most, detail
+    times = map(milliseconds, (slow, fast))
+    yield from ratios("edge to pixel, 300 ms syncs against fast", *times, most=None, most_p99=1.2)

@@ -13,7 +13,8 @@ _BARRED = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"  # part of emoji and of some scripts
 # A flag is two letters of a special alphabet or, as Scotland's is, a black flag and hidden tags.
 _FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}|\U0001f3f4[\U000e0020-\U000e007e]{2,7}\U000e007f")
-_REST_OF_AN_EMOJI = re.compile("[\U0001f3fb-\U0001f3ff]|\u200d[\u2000-\U0001ffff]")
+# A skin tone, or a joiner and the symbol that it joins on.
+_REST_OF_AN_EMOJI = re.compile("[\U0001f3fb-\U0001f3ff]|\u200d[\u2190-\u2bff\U0001f000-\U0001ffff]")
 
 
 class BadNameError(ValueError):

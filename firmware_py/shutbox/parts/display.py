@@ -1,13 +1,14 @@
 """The screen, as a part: from the box to a view, and from the view to the OLED."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from shutbox.devices.oled import Oled
 from shutbox.parts.part import AT_ONCE, Part, Upcoming
-from shutbox.referee.effects import Effect, Reaction, SwitchingOff
+from shutbox.referee.effects import Effect, SwitchingOff
 from shutbox.referee.modes import ShuttingDown
 from shutbox.referee.state import Box
 from shutbox.screen.compose import view_of
@@ -17,6 +18,14 @@ from shutbox.screen.view import View
 
 # A picture that has stood for this long, and then changes by itself, is a page being turned.
 IDLE_AFTER = 4.0
+
+
+class _Frame(NamedTuple):
+    """What the screen shows for a box, until a moment at which that changes by itself."""
+
+    box: Box
+    view: View
+    until: float
 
 
 class Display(Part):
@@ -30,7 +39,8 @@ class Display(Part):
         self._oled, self._draws_ahead = oled, draws_ahead
         self._box: Box | None = None
         self._redraw_at, self._drawn_at = inf, -inf
-        self._upcoming_flip: Callable[[], Reaction] | None = None
+        self._upcoming_flip: Upcoming | None = None
+        self._drawn_ahead: _Frame | None = None
 
     @property
     def deadline(self) -> float:
@@ -46,27 +56,31 @@ class Display(Part):
 
     def expect(self, upcoming: Upcoming) -> None:
         self._oled.hold_renewal_until(upcoming.counts_at)
-        if self._draws_ahead:
-            self._upcoming_flip = upcoming.reaction
+        self._upcoming_flip = upcoming if self._draws_ahead and upcoming.is_flip else None
 
     def work(self, now: float) -> None:
         # A change in the box cuts in at once. An animation waits until its last frame is sent.
         is_frame_due = now >= self._redraw_at and not self._oled.is_behind
         if self._box and (self._redraw_at == AT_ONCE or is_frame_due):
-            self._redraw(replace(self._box, now=max(now, self._box.now)))
+            self._redraw(self._box, max(now, self._box.now))
         elif self._upcoming_flip and not self._oled.is_behind:
-            (box, effects), self._upcoming_flip = self._upcoming_flip(), None
-            draw(view_of(box, followed(self.recent, effects, box.now))[0])  # `draw` remembers it
+            (box, effects), self._upcoming_flip = self._upcoming_flip.reaction, None
+            self._drawn_ahead = _Frame(box, *view_of(box, followed(self.recent, effects, box.now)))
+            draw(self._drawn_ahead.view)  # `draw` remembers it
         self._oled.work(now)
 
     def close(self) -> None:
         self._oled.close()
 
-    def _redraw(self, box: Box) -> None:
-        is_idle = self._redraw_at != AT_ONCE and box.now >= self._drawn_at + IDLE_AFTER
-        view, self._redraw_at = view_of(box, self.recent)
+    def _redraw(self, box: Box, now: float) -> None:
+        is_idle = self._redraw_at != AT_ONCE and now >= self._drawn_at + IDLE_AFTER
+        ahead = self._drawn_ahead
+        if ahead and ahead.box is box and now < ahead.until:
+            view, self._redraw_at = ahead.view, ahead.until
+        else:
+            view, self._redraw_at = view_of(replace(box, now=now), self.recent)
         if view != self.view:
-            self.view, self._drawn_at = view, box.now
+            self.view, self._drawn_at = view, now
             self._oled.show(draw(view), view.brightness)
             if is_idle and view.brightness != "dark":
                 self._oled.renew_with_this_picture()

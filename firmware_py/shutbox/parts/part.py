@@ -1,13 +1,14 @@
 """What a part is, and how it reaches the loop."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from math import inf
 from queue import SimpleQueue
-from typing import NamedTuple
 
+from shutbox.referee import react
 from shutbox.referee.debounce import Edge
 from shutbox.referee.effects import Effect, Reaction
-from shutbox.referee.events import Event
+from shutbox.referee.events import Event, TileMoved
 from shutbox.referee.state import Box
 
 # As a deadline: the part is in the middle of something, and the parts after it must wait.
@@ -30,13 +31,21 @@ class Inbox:
         self.queue.put((self.clock(), None))
 
 
-class Upcoming(NamedTuple):
+class Upcoming:
     """An input that will count once its debounce is over, unless it turns out to be a bounce."""
 
-    seen_at: float
-    counts_at: float
-    may_throw: bool
-    reaction: Callable[[], Reaction] | None  # for a flip: works out what it will lead to
+    def __init__(self, box: Box, event: Event, seen_at: float, counts_at: float) -> None:
+        self._box, self._event = box, event
+        self.seen_at, self.counts_at = seen_at, counts_at
+        self.is_flip = isinstance(event, TileMoved)  # any other input may throw the dice
+
+    @cached_property
+    def reaction(self) -> Reaction:
+        """What it will lead to, if nothing else happens first."""
+        return react.react(self._box, self._event, self.counts_at)
+
+    def came_true(self, box: Box, event: Event, at: float) -> bool:
+        return box is self._box and event == self._event and at == self.counts_at
 
 
 class Part:

@@ -52,7 +52,7 @@ class Switches(Part):
             deliver_edges()
 
     def expect(self, upcoming: Upcoming) -> None:
-        if upcoming.may_throw:  # so that the throw is judged against the true levels
+        if not upcoming.is_flip:  # so that a throw is judged against the true levels
             self._read(upcoming.seen_at)
 
     def work(self, now: float) -> None:
