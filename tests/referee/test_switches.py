@@ -195,6 +195,27 @@ def test_edges_that_are_heard_of_late_keep_their_own_times(box, monkeypatch):
     box.play("tap")
     box.rig.now += 5
     for seconds_ago, down in ((4.5, True), (1.0, False)):
-        monkeypatch.setattr(box.rig.pins, "ticks_diff", lambda *ticks, ago=seconds_ago: ago)
+        monkeypatch.setattr(box.rig.pins, "ticks", lambda ago=seconds_ago: box.rig.now - ago)
         box.rig.set_button(down=down)
     assert box.play("wait 0").phase == "menu"
+
+
+def test_a_stall_while_an_edge_is_posted_loses_no_tap(box, monkeypatch):
+    pressed_at = box.play("tap; wait 1").rig.now
+    box.rig.now += 0.1
+    for at, down, stall in ((pressed_at, True, 0.2), (pressed_at + 0.1, False, 0)):
+
+        def stalling_clock(stall=stall):
+            box.rig.now += stall
+            return box.rig.now
+
+        monkeypatch.setattr(box.rig.daemon.inbox, "clock", stalling_clock)
+        monkeypatch.setattr(box.rig.pins, "ticks", lambda at=at: at)
+        box.rig.set_button(down=down)
+    assert box.play("wait 1").dice
+
+
+@pytest.mark.parametrize("offset", [1.8e9, -1e5])
+def test_edges_stamped_by_another_clock_count_when_they_arrive(box, monkeypatch, offset):
+    monkeypatch.setattr(box.rig.pins, "ticks", lambda: box.rig.now + offset)
+    assert box.play("tap; tap").dice

@@ -39,7 +39,7 @@ class Knob:
     def close(self) -> None:
         self._claimed.close()
 
-    def _moved(self, edge: Edge, age: float) -> None:
+    def _moved(self, edge: Edge, at: float) -> None:
         """A bounce goes back and forth, and so adds up to nothing."""
         before = _CYCLE.index(self._closed)
         self._closed[edge.switch] = edge.down

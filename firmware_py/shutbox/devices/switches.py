@@ -9,10 +9,8 @@ from shutbox.config.schema import Settings
 from shutbox.errors import ShutboxError
 from shutbox.referee.debounce import Edge
 
-# An edge, and how many seconds ago it happened.
+# An edge, and the back end's time for it. gpiozero's local back ends use `time.monotonic`'s clock.
 PostEdge = Callable[[Edge, float], None]
-# A back end whose times seem older than this is stamping them by some other clock.
-OLDEST_EDGE = 3600.0
 
 
 def claim_input(gpio: int, factory: Factory) -> InputDevice:
@@ -37,10 +35,7 @@ class Switch:
         device.pin.when_changed = self._changed
 
     def _changed(self, ticks: float, level: int) -> None:
-        factory = self._device.pin_factory
-        age = factory.ticks_diff(factory.ticks(), ticks)
-        edge = Edge(self._number, bool(level) == self._down_level)
-        self._post(edge, age if 0 <= age < OLDEST_EDGE else 0)
+        self._post(Edge(self._number, bool(level) == self._down_level), ticks)
 
     def read(self) -> Edge:
         return Edge(self._number, bool(self._device.pin.state) == self._down_level)

@@ -45,7 +45,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
 
 def _switches(settings: Settings, factory: Factory) -> Iterator[Finding]:
     with ExitStack() as opened:
-        claimed = claim_switches(settings, factory, lambda edge, age: None)
+        claimed = claim_switches(settings, factory, lambda edge, at: None)
         button, *tiles = (opened.enter_context(closing(switch)).read() for switch in claimed)
     down = [str(tile.switch) for tile in tiles if tile.down]
     if len(down) == len(tiles):

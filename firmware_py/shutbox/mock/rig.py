@@ -43,18 +43,17 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
 
     def _change_state(self, value: float) -> bool:
         self.states.clear()
-        return bool(super()._change_state(value))
+        has_changed = bool(super()._change_state(value))
+        self._last_change = self.factory.ticks()  # the time that its edge is given
+        return has_changed
 
 
 class WiredPins(MockFactory):  # type: ignore[misc]
-    """No time passes between an edge and its callback, since the rig's clock stands still."""
+    """Their edges are timed by the rig's clock."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float]) -> None:
         super().__init__(pin_class=WiredPin)
-
-    @staticmethod
-    def ticks_diff(later: float, earlier: float) -> float:
-        return 0
+        self.ticks = clock
 
 
 class Rig:
@@ -77,7 +76,7 @@ class Rig:
         self.loaded: Throw | None = None
         self.gestures: int | None = None  # that the last `choose` of a script took
         self.settings = Settings().updated(overrides)
-        self.pins = WiredPins()
+        self.pins = WiredPins(lambda: self.now)
         self.panel = Panel(self.settings.display, lambda: self.pin(self.settings.display.dc).state)
         self._overrides = overrides if live else {"dice.port": "loop://"} | overrides
         self._folder = folder

@@ -16,6 +16,8 @@ from shutbox.referee.state import DARK_AFTER, Box
 
 # With the longest debounce, a lost edge heals within 4 s.
 REREAD_SECONDS = 3.9
+# A back end whose times seem older than this is stamping them by some other clock.
+OLDEST_EDGE = 3600.0
 
 
 class Switches(Part):
@@ -62,10 +64,14 @@ class Switches(Part):
     def close(self) -> None:
         self._claimed.close()
 
-    def _post(self, edge: Edge, age: float) -> None:
+    def _post(self, edge: Edge, stamped_at: float) -> None:
+        """The stamp is used as it is. Converting it would take two readings of a clock, and a stall
+        between them could shrink a tap to a bounce."""
         with self._posting:
+            now = self._inbox.clock()
+            at = stamped_at if 0 <= now - stamped_at < OLDEST_EDGE else now
             self._edges += 1
-            self._last_edge_at = max(self._last_edge_at, self._inbox.clock() - age)
+            self._last_edge_at = max(self._last_edge_at, at)
             self._inbox.post(edge, self._last_edge_at)
 
     def _read(self, at: float) -> None:
