@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from shutbox.card import __main__ as service
-from shutbox.card import backups, wifi
+from shutbox.card import backups, notices, wifi
 from shutbox.config import loading, saving
-from shutbox.installer.system import DATA, SETTINGS
+from shutbox.installer.system import DATA, SETTINGS, System
 from tests.helpers import SCORE_42, SCORE_43, stored
 
 pytestmark = pytest.mark.slow
@@ -191,6 +191,25 @@ def test_a_backup_is_left_at_each_shutdown_and_restored_once(
     new_box(folder=data).play(f"up all; tap; tap; {SCORE_42}").close()
     start()
     assert len(stored(cli, data)["games"]) == 2
+
+
+WAIT = "Saving the scores Leave it plugged in Copie des scores Laissez-la branchée"
+UNPLUG = "Good night Unplug in 20 seconds Bonne nuit Débranchez dans 20 s"
+
+
+@pytest.mark.parametrize(
+    ("seconds_to_spare", "box_has_the_screen", "pictures"),
+    [(3600, False, []), (0, False, [WAIT, UNPLUG]), (0, True, [])],
+)
+def test_only_a_slow_backup_asks_the_landlord_to_wait(
+    system, volume, new_box, shown, monkeypatch, seconds_to_spare, box_has_the_screen, pictures
+):
+    new_box(folder=system.path(DATA)).play(f"tap; {SCORE_43}").close()
+    monkeypatch.setattr(notices, "SECONDS_TO_SPARE", seconds_to_spare)
+    monkeypatch.setattr(System, "systemctl", lambda *_: box_has_the_screen)
+    service.stop(system, volume)
+    assert shown == pictures
+    assert len(list(volume.backups.iterdir())) == 2
 
 
 def test_a_backup_that_was_spoilt_on_the_card_is_named(start, volume, shown):

@@ -60,6 +60,7 @@ def after_a_night(installed, lasting_pi):
     pi.history = scores(pi)
     pi.name_and_zone = pi.sh("hostname; readlink /etc/localtime").split()
     player.shuts_down()
+    assert pi.screen.shows("Unplug in 20 seconds")
     return pi
 
 

@@ -19,7 +19,8 @@ def start(system: System, volume: Volume) -> None:
 
 
 def stop(system: System, volume: Volume) -> None:
-    chores.do(system, volume, [backups.leave])
+    with notices.delaying_good_night(system, volume):
+        chores.do(system, volume, [backups.leave])
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ This module loads with no libraries, because their absence may be the very thing
 """
 
 import logging
+import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from shutbox import files, languages
 from shutbox.card.volume import Volume
@@ -17,6 +18,8 @@ from shutbox.languages import Translator
 log = logging.getLogger(__name__)
 
 SECONDS_IN_EACH_LANGUAGE = 12.0
+# Of the 20 seconds that "Good night" asks for. The system needs the rest to stop.
+SECONDS_TO_SPARE = 5.0
 
 # A heading and then its sentences, in whichever language is asked for.
 Notice = Callable[[Translator], Sequence[str]]
@@ -55,6 +58,28 @@ def announce(system: System, volume: Volume, notices: Sequence[Notice]) -> None:
                 time.sleep(SECONDS_IN_EACH_LANGUAGE)
 
 
+@contextmanager
+def delaying_good_night(system: System, volume: Volume) -> Iterator[None]:
+    """The box has stopped on "Unplug in 20 seconds", which slow work would make untrue."""
+    is_delayed = False
+
+    def ask_to_wait() -> None:
+        nonlocal is_delayed
+        if not system.systemctl("is-active", "shutbox"):  # as it is if a login stopped the Pi
+            is_delayed = True
+            show(system, volume, _in_each_language(_still_saving))
+
+    timer = threading.Timer(SECONDS_TO_SPARE, ask_to_wait)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        if is_delayed:
+            show(system, volume, _in_each_language(_good_night))
+
+
 def show(
     system: System,
     volume: Volume,
@@ -77,6 +102,19 @@ def show(
     except Exception as fault:  # a box with no working screen must still be set up
         log.warning("cannot show a notice: %s", fault)
         return False
+
+
+def _still_saving(_: Translator) -> list[str]:
+    return [_("Saving the scores"), _("Leave it plugged in")]
+
+
+def _good_night(_: Translator) -> list[str]:
+    return [_("Good night"), _("Unplug in 20 seconds")]
+
+
+def _in_each_language(notice: Notice) -> Notice:
+    """All in one picture, for a notice that has to stand."""
+    return lambda _: [line for each in _translators() for line in notice(each)]
 
 
 def _translators() -> list[Translator]:
