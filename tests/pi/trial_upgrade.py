@@ -27,6 +27,7 @@ def pi(blank_pi):
     mock = f"shutbox mock --config {SETTINGS} --data /var/lib/shutbox"
     pi.sh("install -d -o shutbox -g shutbox /var/lib/shutbox")
     pi.sh(f"printf '{script}' | runuser -u shutbox -- {mock}")
+    pi.sh("sync")  # or a trial's power cut may take the user's own edits with it
     if SUITE == "bookworm":  # elsewhere the first release has no lgpio to run on
         # lgpio's polling would otherwise take most of the emulated processor from the installer.
         pi.sh("systemctl set-property agent.service CPUWeight=2000")
@@ -44,6 +45,7 @@ def scores(pi):
 def check_the_old_box(pi):
     assert "/opt/shutbox/venv/" in pi.sh("systemctl cat shutbox")
     assert scores(pi) == [[[43]], [[]]]
+    assert pi.sh(f"cat {CONFIG_TXT}").endswith(f"{USERS_LINE}\n")
     if SUITE == "bookworm":
         Player(pi).sees("3 more")
 
