@@ -129,12 +129,14 @@ def check_that_it_is_quiet(pi):
     assert timers.split() == ["systemd-tmpfiles-clean.timer"]
     assert pi.sh("swapon --show") == ""
     assert pi.sh("findmnt -no OPTIONS /boot/firmware").startswith("ro,")
-    pi.sh("sleep 45; sync; sleep 10; touch /run/idle")  # for the start's own writes to end
+    # Offline, the clock may be behind the files' times, so being newer than now shows nothing.
+    listing = "find / -xdev -type f -printf '%C@ %p\\n' | sort"
+    pi.sh(f"sleep 45; {listing} >/run/idle; sync; sleep 10")  # for the start's own writes to end
     before = pi.sectors_written()
     time.sleep(60 * IDLE_MINUTES)
     pi.sh("sync")
     written = {disk: count - before[disk] for disk, count in pi.sectors_written().items()}
-    changed = set(pi.sh("find / -xdev -type f -newer /run/idle").split())
+    changed = set(pi.sh(f"{listing} | comm -13 /run/idle - | cut -d' ' -f2-").splitlines())
     print(f"in {IDLE_MINUTES} idle minutes: sectors written {written}, files changed {changed}")
     assert changed <= SAVED_TIME
     assert written["boot"] == 0
