@@ -65,7 +65,8 @@ def delaying_good_night(system: System, volume: Volume) -> Iterator[None]:
 
     def ask_to_wait() -> None:
         nonlocal is_delayed
-        if not system.systemctl("is-active", "shutbox"):  # as it is if a login stopped the Pi
+        # If the Pi was shut down from a login, the box still runs and has the screen.
+        if not system.systemctl("is-active", "shutbox"):
             is_delayed = True
             show(system, volume, _in_each_language(_still_saving))
 
